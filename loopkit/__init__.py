@@ -1,0 +1,1 @@
+"""The kit behind The Loop by Hand."""

@@ -1,0 +1,31 @@
+"""The shapes that every stage of the simulator shares."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Response:
+    status: int
+    headers: dict[str, str]
+    body: bytes
+    scenario: str | None = None
+
+
+@dataclass(eq=False)
+class ApiError(Exception):
+    """An answer other than a 200."""
+
+    status: int
+    type: str
+    message: str
+    headers: dict[str, str] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class ConnectionDropped(Exception):
+    """No answer at all."""
