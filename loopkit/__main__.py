@@ -1,0 +1,3 @@
+from loopkit.cli import main
+
+main(prog_name="loopkit")

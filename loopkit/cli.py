@@ -1,0 +1,53 @@
+"""The `loopkit` command. Each subcommand imports what it needs, so `--help` and `doctor` start at once."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="loopkit")
+def main() -> None:
+    """The Loop by Hand: learn the Messages API by writing the agent loop yourself."""
+
+
+@main.command()
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8787, show_default=True, help="0 picks a free one."
+)
+@click.option(
+    "--scenario", "scenarios", multiple=True, metavar="NAME", help="Stage the next reply. Repeatable."
+)
+def serve(port: int, scenarios: tuple[str, ...]) -> None:
+    """Put the simulator on 127.0.0.1, for any script in any language."""
+    from loopkit.simulator import server
+
+    with plain_errors():
+        server.serve(port, scenarios)
+
+
+@main.command()
+@click.argument("file", type=click.File("rb"))
+@click.option("--json", "as_json", is_flag=True, help="Print the verdict and the findings as JSON.")
+def doctor(file: BinaryIO, as_json: bool) -> None:
+    """Explain what is wrong with a request or a list of messages. FILE may be - for standard input.
+
+    Exits 0 when it is fine, 1 with findings, 2 when it cannot be read.
+    """
+    from loopkit.doctor import command
+
+    sys.exit(command.run(file.read(), as_json))
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        raise click.ClickException(str(error)) from error

@@ -1,0 +1,77 @@
+"""The real SDK with the simulator for a transport."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import httpx2
+from anthropic import Anthropic
+
+from loopkit.client.log import Exchange, keep, log_of
+from loopkit.simulator.models import DEFAULT_MODEL
+from loopkit.simulator.wire import ConnectionDropped
+
+if TYPE_CHECKING:
+    from loopkit.simulator.api import Simulator
+    from loopkit.simulator.scenarios import Scenario
+
+# Naming both keeps the SDK from reading a real key or address from the environment.
+NO_CREDENTIALS: dict[str, Any] = {"api_key": "simulated", "base_url": "http://simulator.invalid"}
+
+# Live models that the simulator does not know. Staged cells name them too, and get the default.
+stand_ins: set[str] = set()
+
+
+class SimulatorTransport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
+    def __init__(self, scenarios: Iterable["Scenario"] = (), then: "Scenario | None" = None) -> None:
+        self.scenarios, self.then = scenarios, then
+        self.log = log_of(self)
+
+    @cached_property
+    def simulator(self) -> "Simulator":
+        from loopkit.simulator.api import Simulator  # Not before the first request: it takes a moment.
+
+        return Simulator(self.scenarios, self.then)
+
+    def handle_request(self, request: httpx2.Request) -> httpx2.Response:
+        body = request.read()
+        exchange = Exchange(body)
+        keep(exchange, self.log)
+        for model in stand_ins:
+            body = body.replace(f'"model":"{model}"'.encode(), f'"model":"{DEFAULT_MODEL}"'.encode())
+        try:
+            answer = self.simulator.handle(
+                request.method, request.url.raw_path.decode(), request.headers, body
+            )
+        except ConnectionDropped as dropped:
+            exchange.scenario = "dropped_connection"
+            raise httpx2.RemoteProtocolError("Staged: the connection dropped.", request=request) from dropped
+        exchange.status, exchange.received, exchange.scenario = answer.status, answer.body, answer.scenario
+        return httpx2.Response(answer.status, headers=answer.headers, stream=httpx2.ByteStream(answer.body))
+
+    async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
+        await request.aread()
+        return self.handle_request(request)
+
+
+class StagedAnthropic(Anthropic):
+    """The SDK's own retry policy on a fake clock: each wait is noted in the log, not slept."""
+
+    def _sleep_for_retry(
+        self, *, retries_taken: int, max_retries: int, options: Any, response: httpx2.Response | None
+    ) -> None:
+        headers = response.headers if response else None
+        wait = self._calculate_retry_timeout(max_retries - retries_taken, options, headers)
+        log_of(self._client)[-1].waited = wait
+
+
+def simulate(*scenarios: "Scenario", then: "Scenario | None" = None) -> Anthropic:
+    """A client that is simulated even in live mode. Each valid request takes the next scenario, then `then`."""
+    return StagedAnthropic(**NO_CREDENTIALS, http_client=over(SimulatorTransport(scenarios, then)))
+
+
+def over(transport: SimulatorTransport, client_class: Any = httpx2.Client) -> Any:
+    """An HTTP client, sync or async, that reaches nothing but this transport."""
+    http_client = client_class(transport=transport, trust_env=False)
+    transport.log = log_of(http_client)
+    return http_client
