@@ -1,0 +1,136 @@
+"""Everything that the simulated model knows about English. Data only."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+QUESTION_WORDS = _words("what whats which who whom whose when where why how")
+AUXILIARIES = _words("is are was were am do does did can could will would should shall has have had")
+COMMANDS = _words("""
+    add answer book calculate call cancel check choose compare compute convert count create define delete
+    describe display divide email explain extract fetch find get give help list look lookup make multiply
+    open provide read recall record remind repeat reply report research respond retrieve return run save say
+    search send set show state store subtract summarise summarize take tell translate try update use write
+""")
+WISHES = _words("please need want wonder wondering curious")
+# Verbs that any tool might have in its name, so they say little about which one is meant.
+PLAIN_VERBS = _words("get fetch look lookup retrieve check show give tell return call use run provide make")
+FILLER = (
+    QUESTION_WORDS
+    | AUXILIARIES
+    | WISHES
+    | PLAIN_VERBS
+    | _words("""
+    a about above after again all also an and another any anything as at back be because been before being
+    both briefly but by current currently d detail details dont each earlier either else even ever every
+    everything exact exactly few first following for from going hello here hey hi him his her i if in info
+    information instead into it its just kindly know later lets let like ll m many me mine more moment most
+    much must my next no not now of off ok okay on once one only onto or other our out over per quick quickly
+    re really right s said same say says see so some something soon still such t than thank thanks that the
+    their them then there these they thing things this those three through to today together tomorrow
+    tonight too tool tools twice two up us using ve versus very via vs we well whether while with yes
+    yesterday yet you your he she
+""")
+)
+GREETINGS = _words("hello hi hey howdy greetings morning afternoon evening")
+THANKS = _words("thanks thank cheers")
+SMALL_TALK = _words("good great claude friend everyone doing nice meet lot world") | GREETINGS | THANKS
+NUDGES = frozenset({"continue", "go on", "carry on", "keep going", "go ahead", "proceed"})
+NEGATIONS = _words("no not never dont don doesn isn aren cannot without non avoid")
+NUMBERS = dict(
+    zip("one two three four five six seven eight nine ten eleven twelve".split(), range(1, 13), strict=True)
+)
+MONTHS = "january february march april may june july august september october november december".split()
+WEEKDAYS = _words("monday tuesday wednesday thursday friday saturday sunday")
+
+# A word on the right, in a question, points at a tool or argument that has the word on the left.
+HINTS = {
+    "weather": "forecast temperature rain snow sunny warm warmer warmest cold colder coldest hot hotter wind"
+    " windy umbrella degrees cloudy",
+    "temperature": "weather warm warmer cold colder hot hotter degrees",
+    "forecast": "weather rain snow",
+    "time": "clock late",
+    "distance": "far",
+    "price": "cost expensive cheap cheaper worth",
+    "stock": "available availability inventory left",
+    "inventory": "stock available",
+    "population": "people inhabitants",
+    "customer": "who buyer client",
+    "search": "find research",
+    "find": "search",
+    "email": "mail",
+    "send": "email mail message tell notify forward",
+    "delete": "remove erase",
+    "create": "make new add open schedule",
+    "update": "change edit set",
+    "book": "reserve",
+    "save": "write store keep jot add make take record remember",
+    "withdraw": "withdrawal take",
+    "balance": "money funds",
+    "convert": "conversion exchange",
+    "define": "definition mean meaning",
+    "location": "where city",
+    "city": "where location",
+    "age": "old years aged",
+    "name": "called named",
+    "add": "plus sum total addition",
+    "sum": "plus add total",
+    "subtract": "minus difference subtraction",
+    "multiply": "times product multiplication",
+    "divide": "quotient division",
+    "calculator": "calculate compute plus minus times divide multiply",
+    "calculate": "compute plus minus times divide multiply",
+}
+OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "quotient"}
+
+# What an argument holds, going by a word in its name.
+KINDS = {
+    "id": "id ids isbn sku ref reference code number ticker symbol key",
+    "email": "email mail",
+    "url": "url uri link website",
+    "path": "path file filename filepath directory",
+    "date": "date day deadline due birthday",
+    "time": "time",
+    "phone": "phone telephone mobile",
+    "expression": "expression formula equation",
+    "query": "query queries q keyword keywords search term terms topic question",
+    "text": "text body message msg content note summary thought description comment reason answer prompt"
+    " subject title response",
+    "place": "city cities location place town country region origin destination timezone zone address street",
+    "company": "company organisation organization employer",
+    "person": "name names person author user username customer recipient contact",
+}
+# Words that come just before the value of an argument with this name or kind.
+LEAD_INS = {
+    "from": "from",
+    "origin": "from",
+    "source": "from",
+    "to": "to into",
+    "destination": "to",
+    "target": "to into",
+    "recipient": "to",
+    "place": "in",
+    "company": "at from",
+    "author": "by",
+    "amount": "$ € £",
+    "price": "$ € £",
+    "total": "$ € £",
+    "cost": "$ € £",
+}
+PREPOSITIONS = _words("in for at of about from to between on named called than")
+# A tool described with one of these takes the model's answer and looks nothing up.
+ANSWER_TOOL_WORDS = _words("final submit extract respond answer")
+# A search described with one of these has said when to reach for it.
+CATCH_ALL_WORDS = _words("when whenever any anything first")
+# Asking only this of a search needs its list of hits, and not the documents.
+LISTING_WORDS = _words("find search list which")
+READING_WORDS = _words("read open fetch full say says summarise summarize tell quote show what")
+NAME_PARTICLES = _words("de da del van von der es upon")
+# Words that may stand between a label and its value, as in "order number is 4471".
+LABEL_LINKS = _words("is id number no of with the was as")
+# Stems that belong to asking for a search, and not to its topic.
+ASKING_WORDS = _words("search find research web onlin internet mention topic separately list")
+ACTIONS = _words("""
+    save send delete remove cancel create update write withdraw deposit transfer refund pay post book set
+""")

@@ -1,0 +1,145 @@
+"""What the model says when it calls nothing. The first rule that has words decides."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from loopkit.simulator.decide import lexicon
+from loopkit.simulator.decide.arguments import fill, missing
+from loopkit.simulator.decide.choose import parts_of, source_for
+from loopkit.simulator.decide.recall import CANNOT_ANSWER, NOT_TOLD, NOTED, is_about_the_conversation, recall
+from loopkit.simulator.decide.tools import Tool
+from loopkit.simulator.decide.turn import Call, Turn
+from loopkit.simulator.decide.words import is_statement, sentences, words
+
+Tools = tuple[Tool, ...]
+
+LONGEST_QUOTE = 1_000
+LONGEST_COUNT = 100_000
+REPEAT = re.compile(
+    r"(?is)(?:^|(?<=[.!?] ))(?:please |now )?(?:(?:repeat|echo|say|(?:reply|respond|answer) with)\b[^:\n\"]{0,60}:\s*"
+    r"|(?:repeat|echo|say|(?:reply|respond) with)(?: exactly| only| just)? (?=[\"'])|(?:say|repeat|reply with) exactly )"
+)
+COUNT = re.compile(r"(?i)\bcount (?:up |down )?(?:from (-?\d{1,9}) )?(?:up |down )?to (-?\d{1,9})\b")
+NO_TOOLS = re.compile(
+    r"(?i)\b(?:do not|don't|never|without) (?:call|use|calling|using) (?:any |a |the )?tools?\b(?! \w)"
+)
+
+
+def answer(turn: Turn, tools: Tools) -> str:
+    return next((text for rule in RULES if (text := rule(turn, tools))), CANNOT_ANSWER)
+
+
+@lru_cache(maxsize=256)
+def needs_no_tool(question: str) -> bool:
+    return bool(
+        _pleasantry(question) or REPEAT.match(question) or COUNT.match(question) or NO_TOOLS.search(question)
+    )
+
+
+def report_results(turn: Turn, tools: Tools) -> str:
+    """Quote each result beside its own call, then answer any part that was about the conversation."""
+    if not turn.calls:
+        return ""
+    recovered = (
+        {call.key for call in turn.calls if not call.failed}
+        if any(call.failed for call in turn.calls)
+        else ()
+    )
+    lines = [_quote(call) for call in turn.calls if not (call.failed and call.key in recovered)]
+    for part in parts_of(turn.question, tools):
+        is_served = any(call.name == tool.name for tool in part.tools[:1] for call in turn.last_round)
+        if not is_served and not is_statement(part.text) and is_about_the_conversation(part.text):
+            lines.append(
+                recall(part.text, turn)
+                or ("" if part.tools or len(part.text) == len(turn.question) else NOT_TOLD)
+            )
+    return "\n".join(dict.fromkeys(filter(None, lines)))
+
+
+def greet(turn: Turn, tools: Tools) -> str:
+    return _pleasantry(turn.question)
+
+
+def repeat(turn: Turn, tools: Tools) -> str:
+    match = REPEAT.search(turn.question[:1000])
+    text = turn.full_question[match.end() :] if match else ""
+    quoted = re.fullmatch(r"""(["'])([^"]*)\1\.?""", text)
+    return quoted[2] if quoted else text
+
+
+def count(turn: Turn, tools: Tools) -> str:
+    if not (match := COUNT.search(turn.question)):
+        return ""
+    first, last = int(match[1] or 1), int(match[2])
+    step = 1 if last >= first else -1
+    return ", ".join(map(str, range(first, last + step, step)[:LONGEST_COUNT]))
+
+
+def acknowledge(turn: Turn, tools: Tools) -> str:
+    return NOTED if _only_states(turn.question) else ""
+
+
+def remember(turn: Turn, tools: Tools) -> str:
+    asked = [part.text for part in parts_of(turn.question, tools) if not is_statement(part.text)]
+    if len(asked) == 1 and not recall(asked[0], turn):
+        asked = asked[0].split(" and ")  # "my name and my order number" may be two facts.
+    facts = [recall(question, turn) for question in asked]
+    if not any(facts):
+        return ""
+    gaps = [
+        NOT_TOLD
+        for question, fact in zip(asked, facts, strict=True)
+        if not fact and is_about_the_conversation(question)
+    ]
+    return " ".join(dict.fromkeys(filter(None, facts + gaps)))
+
+
+def ask_for_an_argument(turn: Turn, tools: Tools) -> str:
+    for part in parts_of(turn.question, tools):
+        for tool in part.tools[:1]:
+            if lacking := missing(tool, fill(source_for(part.text, tool, tools))[0]):
+                return f"I have not been told the {' or the '.join(each.name for each in lacking)}, which {tool.name} needs."
+    return ""
+
+
+def admit_not_being_told(turn: Turn, tools: Tools) -> str:
+    return NOT_TOLD if is_about_the_conversation(turn.question) else ""
+
+
+RULES: list[Callable[[Turn, Tools], str]] = [
+    report_results,
+    greet,
+    repeat,
+    count,
+    acknowledge,
+    remember,
+    ask_for_an_argument,
+    admit_not_being_told,
+]
+
+
+@lru_cache(maxsize=256)
+def _pleasantry(question: str) -> str:
+    said = set(words(question))
+    if said - lexicon.SMALL_TALK - lexicon.FILLER or any(map(str.isdigit, question)):
+        return ""
+    if said & lexicon.GREETINGS:
+        return "Hello! How can I help?"
+    return "You are welcome." if said & lexicon.THANKS else ""
+
+
+@lru_cache(maxsize=256)
+def _only_states(question: str) -> bool:
+    said = [sentence for sentence in sentences(question) if not _pleasantry(sentence)]
+    return bool(said) and all(map(is_statement, said))
+
+
+def _quote(call: Call) -> str:
+    arguments = ", ".join(_shorten(str(value), 60) for value in call.input.values())
+    result = _shorten(call.result.strip(), LONGEST_QUOTE) or "no text"
+    return f"{call.name}({arguments}) {'failed' if call.failed else 'returned'}: {result}"
+
+
+def _shorten(text: str, length: int) -> str:
+    return text if len(text) <= length else text[:length] + "..."

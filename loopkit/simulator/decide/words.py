@@ -1,0 +1,79 @@
+"""Text as the simulated model sees it: sentences and word stems."""
+
+import re
+from functools import lru_cache
+
+from loopkit.simulator.decide import lexicon
+
+LONGEST_TEXT = 6_000
+WORD = re.compile(r"[A-Z]?[a-zß-ÿ]+|[A-Z]+(?![a-z])|[^\W\d_]+")  # Splits snake_case and camelCase too.
+SENTENCE_END = re.compile(r"(?<=[.?!])(?<!\b[A-Z][a-z]\.)(?<!e\.g\.)\s+|\n+")
+COPULA = frozenset({"is", "are", "was", "were", "am"})
+
+
+def clip(text: str) -> str:
+    """Only the two ends of a long text are read, which bounds the work that any rule can do."""
+    half = LONGEST_TEXT // 2
+    return text if len(text) <= LONGEST_TEXT else f"{text[:half]} ... {text[-half:]}"
+
+
+def words(text: str) -> list[str]:
+    return [word.lower() for word in WORD.findall(text)]
+
+
+@lru_cache(maxsize=4096)
+def stem(word: str) -> str:
+    """Crude, but the same for close, closes, closed and closing."""
+    if word.endswith("ies") and len(word) > 4:
+        return word[:-3] + "y"
+    if word.endswith("s") and not word.endswith(("ss", "us")) and len(word) > 2:
+        word = word[:-1]
+    for ending in ("ing", "ied", "ed"):
+        if word.endswith(ending) and len(word) > len(ending) + 2:
+            word = word.removesuffix(ending) + ("y" if ending == "ied" else "")
+            break
+    word = word.replace("our", "or") if len(word) > 5 else word
+    return word[:-1] if len(word) > 3 and word[-1] in ("e", word[-2]) else word
+
+
+@lru_cache(maxsize=1024)
+def stems(text: str) -> frozenset[str]:
+    return frozenset(map(stem, words(text)))
+
+
+@lru_cache(maxsize=4096)
+def content_words(text: str) -> frozenset[str]:
+    return frozenset(stem(word) for word in words(text) if len(word) > 1 and word not in lexicon.FILLER)
+
+
+_HINTS = {stem(word): stems(hints) for word, hints in lexicon.HINTS.items()}
+
+
+def with_hints(known: frozenset[str]) -> frozenset[str]:
+    return known.union(*(_HINTS.get(word, ()) for word in known))
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence for sentence in SENTENCE_END.split(text) if sentence.strip()]
+
+
+def first_word(text: str) -> str:
+    return match[0].lower() if (match := WORD.search(text)) else ""
+
+
+def opens_a_request(text: str) -> bool:
+    word = first_word(text)
+    return word in lexicon.QUESTION_WORDS or word in lexicon.AUXILIARIES or word in lexicon.COMMANDS
+
+
+def is_statement(sentence: str) -> bool:
+    said = words(sentence)
+    if not said or "?" in sentence:
+        return False
+    if "remember" in said[:2] and lexicon.QUESTION_WORDS.isdisjoint(said):
+        return True
+    if opens_a_request(sentence) or not (lexicon.WISHES | lexicon.QUESTION_WORDS).isdisjoint(said):
+        return False
+    if said[:3] in (["i", "d", "like"], ["i", "would", "like"]):
+        return False
+    return said[0] in ("i", "my", "we", "our", "your") or not COPULA.isdisjoint(said)

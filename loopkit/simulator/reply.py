@@ -1,0 +1,112 @@
+"""A valid request in, the body of a 200 out: decide, shape, then count."""
+
+import base64
+import hashlib
+from dataclasses import replace
+
+from loopkit.simulator import shape, tokens
+from loopkit.simulator.decide import decide
+from loopkit.simulator.models import Model, find_model
+from loopkit.simulator.shape import Draft
+from loopkit.simulator.wire import ApiError, Json
+
+THOUGHT = "Simulated thinking: read the request, then choose between answering and using a tool."
+
+
+def reply(request: Json) -> Json:
+    return finish(Draft(decide(request)), request)
+
+
+def finish(draft: Draft, request: Json, context_window: int | None = None) -> Json:
+    """Turn a draft, whether decided or staged, into the message that goes on the wire."""
+    model = find_model(request["model"]) or Model(request["model"])
+    window = model.context_window if context_window is None else context_window
+    size = tokens.input_tokens(request)
+    if size > window:
+        raise ApiError(400, "invalid_request_error", f"prompt is too long: {size} tokens > {window} maximum")
+
+    draft = replace(draft, blocks=_with_thinking(draft.blocks, request, model), room=window - size)
+    for step in shape.STEPS:
+        draft = step(draft, request)
+
+    seed = _seed(request)
+    content = _on_the_wire(draft.blocks, seed)
+    return {
+        "model": model.id,
+        "id": _identifier("msg", seed),
+        "type": "message",
+        "role": "assistant",
+        "content": content,
+        "container": None,
+        "stop_reason": draft.stop_reason or _natural_ending(content),
+        "stop_sequence": draft.stop_sequence,
+        "stop_details": draft.stop_details,
+        "usage": _usage(size, shape.output_tokens(draft), content),
+        "diagnostics": None,
+    }
+
+
+def _with_thinking(blocks: list[Json], request: Json, model: Model) -> list[Json]:
+    setting = request.get("thinking") or {}
+    thinks = setting.get("type") != "disabled" if setting else model.thinks_by_default
+    if not thinks or not blocks or blocks[0]["type"] in ("thinking", "web_search_tool_result"):
+        return blocks
+    return [{"type": "thinking", "thinking": "" if setting.get("display") == "omitted" else THOUGHT}, *blocks]
+
+
+def _seed(request: Json) -> bytes:
+    """The last two messages hold the previous reply's ids, so each turn's seed builds on the one before."""
+    messages = request["messages"]
+    return hashlib.blake2b(ascii((len(messages), messages[-2:])).encode()).digest()
+
+
+def _identifier(prefix: str, seed: bytes, index: int = 0) -> str:
+    digest = hashlib.blake2b(b"%s%d%s" % (prefix.encode(), index, seed), digest_size=18).digest()
+    return f"{prefix}_01{base64.b64encode(digest, b'xz').decode()[:22]}"
+
+
+def _on_the_wire(blocks: list[Json], seed: bytes) -> list[Json]:
+    """Add ids and signatures, and drop blank text, which the API would not take back."""
+    content: list[Json] = []
+    for index, block in enumerate(blocks):
+        kind = block["type"]
+        if kind == "tool_use":
+            block = {
+                "type": kind,
+                "id": _identifier("toolu", seed, index),
+                **block,
+                "caller": {"type": "direct"},
+            }
+        elif kind == "server_tool_use":
+            block = {"type": kind, "id": _identifier("srvtoolu", seed, index), **block}
+        elif kind == "web_search_tool_result" and "tool_use_id" not in block:
+            block = {"type": kind, "tool_use_id": content[-1]["id"], **block}
+        elif kind == "thinking":
+            block = block | {"signature": _identifier("simulated", seed, index)}
+        elif kind == "text" and not block["text"].strip():
+            continue
+        content.append(block)
+    return content
+
+
+def _natural_ending(content: list[Json]) -> str:
+    if any(block["type"] == "tool_use" for block in content):
+        return "tool_use"
+    return "pause_turn" if content and content[-1]["type"] == "server_tool_use" else "end_turn"
+
+
+def _usage(input_tokens: int, output_tokens: int, content: list[Json]) -> Json:
+    usage: Json = {
+        "input_tokens": input_tokens,
+        "cache_creation_input_tokens": 0,
+        "cache_read_input_tokens": 0,
+        "cache_creation": {"ephemeral_5m_input_tokens": 0, "ephemeral_1h_input_tokens": 0},
+        "output_tokens": output_tokens,
+        "service_tier": "standard",
+        "inference_geo": "not_available",
+        "speed": "standard",
+    }
+    if results := [block["content"] for block in content if block["type"] == "web_search_tool_result"]:
+        succeeded = sum(isinstance(result, list) for result in results)
+        usage["server_tool_use"] = {"web_search_requests": succeeded, "web_fetch_requests": 0}
+    return usage

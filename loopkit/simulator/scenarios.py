@@ -1,0 +1,160 @@
+"""Staged outcomes, for what no request can honestly provoke. Each one answers a single request."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from loopkit.simulator.decide import decide, web_search
+from loopkit.simulator.decide.turn import read_turn
+from loopkit.simulator.reply import finish, reply
+from loopkit.simulator.shape import Draft
+from loopkit.simulator.wire import ApiError, ConnectionDropped, Json
+
+Block = str | Json | list[Json]
+
+
+@dataclass(frozen=True)
+class Scenario:
+    name: str
+    respond: Callable[[Json], Json]
+
+
+def call(name: str, /, **input: Any) -> Json:
+    """A block that calls one of your tools."""
+    return {"type": "tool_use", "name": name, "input": input}
+
+
+def thinking(text: str) -> Json:
+    """A thinking block; the reply signs it."""
+    return {"type": "thinking", "thinking": text}
+
+
+def search(query: str, finished: bool = True) -> list[Json]:
+    """A web search on the server, with its result or left open."""
+    return [web_search.call(query), web_search.result(query)] if finished else [web_search.call(query)]
+
+
+def normal() -> Scenario:
+    """Nothing staged: a place-holder in a queue of scenarios."""
+    return Scenario("normal", reply)
+
+
+def say(*blocks: Block, stop_reason: str | None = None) -> Scenario:
+    """The model drafts these blocks; the request's controls and limits still apply to them."""
+    return Scenario("say", lambda request: finish(Draft(_staged(blocks, request), stop_reason), request))
+
+
+def refusal(*blocks: Block, category: str | None = "general_harms") -> Scenario:
+    """The model declines, after these blocks or before any output."""
+
+    def respond(request: Json) -> Json:
+        explanation = "This refusal was staged by the simulator." if category else None
+        details = {"type": "refusal", "category": category, "explanation": explanation}
+        return finish(Draft(_staged(blocks, request) if blocks else [], "refusal", details), request)
+
+    return Scenario("refusal", respond)
+
+
+def quiet_end_turn() -> Scenario:
+    """The model ends its turn with nothing to say."""
+    return Scenario("quiet_end_turn", say(stop_reason="end_turn").respond)
+
+
+def future_stop_reason(name: str = "budget_exhausted") -> Scenario:
+    """A reply that stops for a reason which no SDK knows yet."""
+    return Scenario("future_stop_reason", say("Here is what I have so far.", stop_reason=name).respond)
+
+
+def schema_failure(*blocks: Block) -> Scenario:
+    """These blocks, or the usual reply, marked as having failed schema enforcement."""
+
+    def respond(request: Json) -> Json:
+        return finish(Draft(_staged_or_decided(blocks, request), "schema_enforcement_failed"), request)
+
+    return Scenario("schema_failure", respond)
+
+
+def small_window(tokens: int, *blocks: Block) -> Scenario:
+    """These blocks, or the usual reply, from a model whose context window holds only this many tokens."""
+    return Scenario(
+        "small_window", lambda request: finish(Draft(_staged_or_decided(blocks, request)), request, tokens)
+    )
+
+
+def pause_after(searches: int) -> Scenario:
+    """The server pauses the turn after this many finished searches, in place of its usual ten."""
+    return Scenario("pause_after", lambda request: finish(Draft(decide(request, searches)), request))
+
+
+def rate_limit(retry_after: float = 1) -> Scenario:
+    """A 429 that says how many seconds to wait."""
+    message = "This request would exceed your organization's rate limit of 50 requests per minute."
+    headers = {"retry-after": f"{retry_after:g}", "x-should-retry": "true"}
+    return _error("rate_limit", 429, "rate_limit_error", message, headers)
+
+
+def overloaded() -> Scenario:
+    """A 529: the API is too busy."""
+    return _error("overloaded", 529, "overloaded_error", "Overloaded")
+
+
+def server_error() -> Scenario:
+    """A 500: the API has failed."""
+    return _error("server_error", 500, "api_error", "Internal server error")
+
+
+def bad_request(message: str = "This 400 was staged by the simulator.") -> Scenario:
+    """A 400, whatever the request holds."""
+    return _error("bad_request", 400, "invalid_request_error", message, {"x-should-retry": "false"})
+
+
+def bad_key() -> Scenario:
+    """A 401: the key is wrong."""
+    return _error("bad_key", 401, "authentication_error", "invalid x-api-key")
+
+
+def dropped_connection() -> Scenario:
+    """The connection closes with no answer."""
+
+    def respond(request: Json) -> Json:
+        raise ConnectionDropped("The simulator dropped the connection, as staged.")
+
+    return Scenario("dropped_connection", respond)
+
+
+NAMED: dict[str, Callable[[], Scenario]] = {
+    "normal": normal,
+    "refusal": refusal,
+    "quiet_end_turn": quiet_end_turn,
+    "future_stop_reason": future_stop_reason,
+    "schema_failure": schema_failure,
+    "rate_limit": rate_limit,
+    "overloaded": overloaded,
+    "server_error": server_error,
+    "bad_request": bad_request,
+    "bad_key": bad_key,
+    "dropped_connection": dropped_connection,
+}
+
+
+def _staged(blocks: tuple[Block, ...], request: Json) -> list[Json]:
+    content = web_search.finish_open_searches(read_turn(request))
+    for block in blocks:
+        if isinstance(block, str):
+            content.append({"type": "text", "text": block})
+        else:
+            content += block if isinstance(block, list) else [block]
+    return content
+
+
+def _staged_or_decided(blocks: tuple[Block, ...], request: Json) -> list[Json]:
+    return _staged(blocks, request) if blocks else decide(request)
+
+
+def _error(
+    name: str, status: int, kind: str, message: str, headers: dict[str, str] | None = None
+) -> Scenario:
+    def respond(request: Json) -> Json:
+        raise ApiError(status, kind, message, dict(headers or {}))
+
+    return Scenario(name, respond)

@@ -1,0 +1,138 @@
+"""What the request's controls and limits do to a reply that the model has drafted."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from loopkit.simulator import tokens
+from loopkit.simulator.decide import decide, forced_calls
+from loopkit.simulator.wire import Json
+
+
+@dataclass(frozen=True)
+class Draft:
+    blocks: list[Json]
+    stop_reason: str | None = None  # None leaves it to the content.
+    stop_details: Json | None = None
+    stop_sequence: str | None = None
+    room: int = 0  # What the input leaves of the context window.
+    cut_at: int | None = None  # The limit that cut the reply, in tokens.
+
+
+def apply_tool_choice(draft: Draft, request: Json) -> Draft:
+    choice = request.get("tool_choice")
+    if not choice:
+        return draft
+    for rule in (_forbid_calls, _force_a_call, _keep_one_call):
+        draft = rule(draft, choice, request)
+    return draft
+
+
+def apply_stop_sequences(draft: Draft, request: Json) -> Draft:
+    """The match that is complete first ends the text, wherever it stands in a word or in the list."""
+    sequences = request.get("stop_sequences")
+    if not sequences:
+        return draft
+    for index, block in enumerate(draft.blocks):
+        text = block["text"] if block["type"] == "text" else ""
+        if matches := [(text.find(each) + len(each), each) for each in sequences if each and each in text]:
+            end, sequence = min(matches)
+            kept = [*draft.blocks[:index], block | {"text": text[: end - len(sequence)]}]
+            return replace(
+                draft, blocks=kept, stop_reason="stop_sequence", stop_sequence=sequence, stop_details=None
+            )
+    return draft
+
+
+def apply_max_tokens(draft: Draft, request: Json) -> Draft:
+    return _cut(draft, request["max_tokens"], "max_tokens")
+
+
+def apply_context_window(draft: Draft, request: Json) -> Draft:
+    if draft.room >= request["max_tokens"]:
+        return draft
+    return _cut(draft, draft.room, "model_context_window_exceeded")
+
+
+STEPS: list[Callable[[Draft, Json], Draft]] = [
+    apply_tool_choice,
+    apply_stop_sequences,
+    apply_max_tokens,
+    apply_context_window,
+]
+
+
+def output_tokens(draft: Draft) -> int:
+    if draft.cut_at is not None:
+        return draft.cut_at
+    if draft.stop_reason == "refusal" and not draft.blocks:
+        return 0
+    return tokens.REPLY + sum(map(tokens.written_tokens, draft.blocks))
+
+
+def _calls(draft: Draft) -> list[Json]:
+    return [block for block in draft.blocks if block["type"] in ("tool_use", "server_tool_use")]
+
+
+def _forbid_calls(draft: Draft, choice: Json, request: Json) -> Draft:
+    if choice["type"] != "none" or not _calls(draft):
+        return draft
+    return Draft(decide(request | {"tools": []}), room=draft.room)
+
+
+def _force_a_call(draft: Draft, choice: Json, request: Json) -> Draft:
+    """The API writes the opening of the call for the model, so nothing can come before it."""
+    if choice["type"] not in ("any", "tool"):
+        return draft
+    name = choice.get("name")
+    if any(
+        block["type"].endswith("_tool_result") or block["type"] == "server_tool_use" for block in draft.blocks
+    ):
+        searched_as_told = name is None or any(call["name"] == name for call in _calls(draft))
+        if searched_as_told and _calls(draft):
+            start = next(
+                i for i, block in enumerate(draft.blocks) if block["type"] not in ("text", "thinking")
+            )
+            return replace(draft, blocks=draft.blocks[start:])
+    if calls := [call for call in _calls(draft) if name in (None, call["name"])]:
+        return replace(draft, blocks=calls)
+    if draft.stop_reason not in (None, "end_turn", "tool_use"):
+        return draft  # A staged ending, such as a refusal, overrides the force.
+    return Draft(forced_calls(request, name), room=draft.room)
+
+
+def _keep_one_call(draft: Draft, choice: Json, request: Json) -> Draft:
+    if not choice.get("disable_parallel_tool_use"):
+        return draft
+    calls = [index for index, block in enumerate(draft.blocks) if block["type"] == "tool_use"]
+    return replace(draft, blocks=draft.blocks[: calls[0] + 1]) if len(calls) > 1 else draft
+
+
+def _cut(draft: Draft, limit: int, reason: str) -> Draft:
+    if output_tokens(draft) <= limit:
+        return draft
+    kept, left = [], limit - min(tokens.REPLY, limit // 2)
+    for block in draft.blocks:
+        size = tokens.written_tokens(block)
+        if size and size >= left:
+            kept += _beginning(block, left, size) if left else []
+            break
+        kept.append(block)
+        left -= size
+    return Draft(kept, reason, room=draft.room, cut_at=limit)
+
+
+def _beginning(block: Json, left: int, size: int) -> list[Json]:
+    """As much of a block as was written when the tokens ran out."""
+    kind = block["type"]
+    if kind in ("text", "thinking"):
+        length = min(len(block[kind]) * left // size, len(block[kind]) - 1)
+        return [block | {kind: block[kind][:length].rstrip()}]
+    if kind != "tool_use":
+        return []
+    left -= tokens.block_tokens(block | {"input": {}})
+    finished = {}
+    for name, value in block["input"].items():
+        left -= tokens.argument_tokens(name, value)
+        if left > 0:
+            finished[name] = value
+    return [block | {"input": finished}]

@@ -1,0 +1,95 @@
+"""Token counts: a linear estimate, fitted to recorded Haiku 4.5 and Sonnet 4.5 usage."""
+
+import json
+import re
+from functools import lru_cache
+from typing import Any
+
+from loopkit.simulator.wire import Json
+
+PIECES = (
+    (re.compile(r"[A-Za-z]{1,8}"), 1.02),
+    (re.compile(r"[0-9]{1,3}"), 1.3),
+    (re.compile(r"[!-/:-@\[-`{-~]{1,3}"), 1.12),
+    (re.compile(r"\n{1,8}|[ \t]{2,16}"), 0.85),
+    (re.compile(r"[^\x00-\x7f]"), 1.0),
+)
+REQUEST, MESSAGE, REPLY = 3, 5, 3
+TOOL, CALL, ARGUMENT, RESULT = 8, 18, 15, 15
+# Tools bring a hidden system prompt, whose size depends on tool_choice.
+TOOL_PROMPT = {"auto": 496, "none": 496, "any": 588, "tool": 599}
+THINKING_PROMPT = 30
+ATTACHMENT = 1_500  # Images and PDFs are not read, so each gets a typical size.
+LONGEST_CACHED_TEXT = 4_000
+
+
+def text_tokens(text: str) -> int:
+    return _remembered_count(text) if len(text) <= LONGEST_CACHED_TEXT else _count(text)
+
+
+def input_tokens(request: Json) -> int:
+    messages = request["messages"]
+    total = REQUEST + MESSAGE * len(messages) + content_tokens(request.get("system"))
+    total += sum([content_tokens(message["content"]) for message in messages])
+    if tools := request.get("tools"):
+        total += TOOL_PROMPT[(request.get("tool_choice") or {}).get("type", "auto")]
+        total += sum(map(_tool_tokens, tools))
+    if (request.get("thinking") or {}).get("type") == "enabled":
+        total += THINKING_PROMPT
+    return total
+
+
+def written_tokens(block: Json) -> int:
+    """What a block of a reply counts against max_tokens. The model does not write search results."""
+    return 0 if block["type"] == "web_search_tool_result" else block_tokens(block)
+
+
+def content_tokens(content: Any) -> int:
+    if isinstance(content, str):
+        return text_tokens(content)
+    if isinstance(content, list):
+        return sum([block_tokens(block) for block in content if isinstance(block, dict)])
+    return 0
+
+
+def block_tokens(block: Json) -> int:
+    match block.get("type"):
+        case "text":
+            return content_tokens(block.get("text"))
+        case "tool_use" | "server_tool_use":
+            total = CALL + content_tokens(block.get("name"))
+            if isinstance(arguments := block.get("input"), dict):
+                for name, value in arguments.items():
+                    total += argument_tokens(name, value)
+            return total
+        case "tool_result":
+            return RESULT + content_tokens(block.get("content"))
+        case "thinking":
+            return content_tokens(block.get("thinking"))
+        case "image" | "document":
+            source = block.get("source")
+            is_text = isinstance(source, dict) and source.get("type") in ("text", "content")
+            return (
+                content_tokens(block["source"].get("data", block["source"].get("content")))
+                if is_text
+                else ATTACHMENT
+            )
+    return text_tokens(repr(block))
+
+
+def argument_tokens(name: str, value: Any) -> int:
+    return ARGUMENT + text_tokens(f"{name} {value}")
+
+
+def _tool_tokens(tool: Json) -> int:
+    shown = [tool.get("name"), tool.get("description", ""), tool.get("input_schema")]
+    return TOOL + text_tokens(_as_json(shown))
+
+
+def _count(text: str) -> int:
+    estimate = sum(weight * len(piece.findall(text)) for piece, weight in PIECES)
+    return max(round(estimate), 1) if text else 0
+
+
+_as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+_remembered_count = lru_cache(maxsize=8192)(_count)
