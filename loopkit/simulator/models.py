@@ -50,17 +50,16 @@ MODELS = (
     Model("claude-sonnet-5", 2, 10),
     Model("claude-opus-5", 5, 25),
     Model("claude-haiku-5-5", 0.1, 0.5, thinks_by_default=True, long_prompt_price_factor=5),
-    Model("claude-sonnet-5-5", 2, 10, forced_tools=False),
+    Model("claude-sonnet-5-5", 2, 10, forced_tools=False, thinking_kinds=("adaptive", "between_tools")),
     replace(_ALWAYS_THINKING, id="claude-opus-5-5", usd_in=4, usd_out=20),
     replace(_ALWAYS_THINKING, id="claude-fable-5", forced_tools=True),
     replace(_ALWAYS_THINKING, id="claude-fable-5-1", usd_in=10, usd_out=50),
     replace(_ALWAYS_THINKING, id="claude-fable-5-2", usd_in=8, usd_out=40),
     # The SDK lists these, but no limits or prices are published, so they get the lenient defaults.
-    Model("claude-sonnet-5-6"),
-    Model("claude-opus-5-6"),
-    Model("claude-mythos-5"),
-    Model("claude-mythos-5-1"),
-    Model("claude-mythos-5-2"),
+    *(
+        Model(f"claude-{name}", thinking_kinds=("adaptive", "between_tools", "disabled"))
+        for name in ("sonnet-5-6", "opus-5-6", "mythos-5", "mythos-5-1", "mythos-5-2")
+    ),
 )
 
 _BY_NAME = {model.id: model for model in MODELS}

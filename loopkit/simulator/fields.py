@@ -1,0 +1,217 @@
+"""The shape of a request. The real API's field errors are pydantic's, so pydantic words ours too.
+
+The schema is written for pydantic's core: it is the same validator, and loads in a tenth of the time.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic_core import CoreSchema, ErrorDetails, SchemaValidator, ValidationError
+from pydantic_core import core_schema as schema
+
+Path = tuple[str | int, ...]
+
+ANY = schema.any_schema()
+STRING = schema.str_schema(strict=True)
+BOOLEAN = schema.bool_schema(strict=True)
+NUMBER = schema.float_schema(strict=True)
+OBJECT = schema.dict_schema(strict=True)
+nullable = schema.nullable_schema
+
+# Pydantic puts the branch of a union in an error's path. These two are ours, and the API shows neither.
+_AS_STRING, _AS_BLOCKS = "<string>", "<blocks>"
+
+
+def record(required: dict[str, CoreSchema], /, *, closed: bool = True, **optional: CoreSchema) -> CoreSchema:
+    fields = {
+        name: schema.typed_dict_field(kind, required=name in required)
+        for name, kind in (required | optional).items()
+    }
+    return schema.typed_dict_schema(fields, extra_behavior="forbid" if closed else "ignore", strict=True)
+
+
+def typed(required: dict[str, CoreSchema], /, **optional: CoreSchema) -> CoreSchema:
+    return record(required, closed=True, type=ANY, **optional)
+
+
+def by_type(**choices: CoreSchema) -> CoreSchema:
+    return schema.tagged_union_schema(choices, discriminator="type", from_attributes=False)
+
+
+def array(item: CoreSchema) -> CoreSchema:
+    return schema.list_schema(item, strict=True)
+
+
+def string_or_blocks(block: CoreSchema) -> CoreSchema:
+    return schema.union_schema([(STRING, _AS_STRING), (array(block), _AS_BLOCKS)], mode="left_to_right")
+
+
+def matching(pattern: str) -> CoreSchema:
+    return schema.str_schema(pattern=pattern, strict=True)
+
+
+def integer(least: int) -> CoreSchema:
+    return schema.int_schema(ge=least, strict=True)
+
+
+def one_of(*values: str) -> CoreSchema:
+    return schema.literal_schema(list(values))
+
+
+def unchecked(names: str, kind: CoreSchema = ANY) -> dict[str, CoreSchema]:
+    """Features that are accepted but not simulated."""
+    return dict.fromkeys(names.split(), kind)
+
+
+CACHE = nullable(by_type(ephemeral=typed({}, ttl=one_of("5m", "1h"), scope=ANY)))
+CALL_ID, SERVER_CALL_ID = matching("^[a-zA-Z0-9_-]+$"), matching("^srvtoolu_[a-zA-Z0-9_]+$")
+CALL_NAME = schema.str_schema(min_length=1, max_length=200, strict=True)
+
+TEXT = typed({"text": STRING}, cache_control=CACHE, citations=nullable(array(OBJECT)))
+IMAGE_SOURCE = by_type(
+    base64=typed(
+        {"media_type": one_of("image/jpeg", "image/png", "image/gif", "image/webp"), "data": STRING}
+    ),
+    url=typed({"url": STRING}),
+    file=typed({"file_id": STRING}),
+)
+SHARED_BLOCKS = {
+    "text": TEXT,
+    "image": typed({"source": IMAGE_SOURCE}, cache_control=CACHE, transformations=ANY),
+    "document": record({"source": OBJECT}, closed=False),
+    "search_result": OBJECT,
+}
+SERVER_RESULTS = unchecked(
+    "web_search_tool_result web_fetch_tool_result code_execution_tool_result bash_code_execution_tool_result "
+    "text_editor_code_execution_tool_result tool_search_tool_result advisor_tool_result",
+    record({"tool_use_id": STRING, "content": ANY}, closed=False),
+)
+BLOCKS = {
+    **SHARED_BLOCKS,
+    "thinking": typed({"thinking": STRING, "signature": STRING}),
+    "redacted_thinking": typed({"data": STRING}),
+    "tool_use": typed(
+        {"id": CALL_ID, "name": CALL_NAME, "input": OBJECT}, cache_control=CACHE, caller=ANY, toolset_name=ANY
+    ),
+    "tool_result": typed(
+        {"tool_use_id": CALL_ID},
+        content=nullable(
+            string_or_blocks(by_type(**SHARED_BLOCKS, **unchecked("tool_reference browser_state")))
+        ),
+        is_error=BOOLEAN,
+        status=one_of("running", "completed", "failed"),
+        cache_control=CACHE,
+        toolset_name=ANY,
+    ),
+    "server_tool_use": typed(
+        {"id": SERVER_CALL_ID, "name": STRING, "input": OBJECT}, cache_control=CACHE, caller=ANY
+    ),
+    **SERVER_RESULTS,
+    **unchecked("container_upload compaction fallback tool_addition tool_removal"),
+    **unchecked("mcp_tool_use mcp_tool_result mcp_tool_listing"),
+}
+MESSAGE = record(
+    {"role": STRING, "content": string_or_blocks(by_type(**BLOCKS))}, clear_at=ANY, output_config=ANY
+)
+
+CUSTOM_TOOL = typed(
+    {
+        "name": matching("^[a-zA-Z0-9_-]{1,128}$"),
+        "input_schema": record({"type": one_of("object")}, closed=False),
+    },
+    description=STRING,
+    strict=nullable(BOOLEAN),
+    cache_control=CACHE,
+    **unchecked("allowed_callers defer_loading eager_input_streaming input_examples"),
+)
+WEB_SEARCH = record(
+    {"name": one_of("web_search")},
+    closed=False,
+    max_uses=nullable(schema.int_schema(gt=0, strict=True)),
+    allowed_domains=nullable(array(STRING)),
+    blocked_domains=nullable(array(STRING)),
+)
+TOOLS = {
+    "custom": CUSTOM_TOOL,
+    **unchecked("web_search_20250305 web_search_20260209 web_search_20260318", WEB_SEARCH),
+    **unchecked(
+        "advisor_20260301 bash_20241022 bash_20250124 code_execution_20250522 code_execution_20250825 "
+        "code_execution_20260120 code_execution_20260521 computer_20241022 computer_20250124 "
+        "computer_20251124 memory_20250818 text_editor_20241022 text_editor_20250124 text_editor_20250429 "
+        "text_editor_20250728 tool_search_tool_bm25 tool_search_tool_bm25_20251119 tool_search_tool_regex "
+        "tool_search_tool_regex_20251119 web_fetch_20250910 web_fetch_20260209 web_fetch_20260309 "
+        "web_fetch_20260318",
+        record({"name": STRING}, closed=False),
+    ),
+    **unchecked(
+        "browser_toolset_20260801 computer_toolset_20260801 mcp_toolset wait_20261101",
+        record({}, closed=False, name=STRING),
+    ),
+}
+
+
+def _tool_type(tool: Any) -> str:
+    return str(tool.get("type") or "custom") if isinstance(tool, dict) else "custom"
+
+
+REQUIRED = {"model": STRING, "messages": array(MESSAGE)}
+OPTIONAL = {
+    "system": string_or_blocks(
+        record({"type": one_of("text"), "text": STRING}, cache_control=CACHE, citations=ANY)
+    ),
+    "tools": array(schema.tagged_union_schema(dict(sorted(TOOLS.items())), discriminator=_tool_type)),
+    "tool_choice": by_type(
+        auto=typed({}, disable_parallel_tool_use=BOOLEAN),
+        any=typed({}, disable_parallel_tool_use=BOOLEAN),
+        tool=typed({"name": STRING}, disable_parallel_tool_use=BOOLEAN),
+        none=typed({}),
+    ),
+    "thinking": by_type(
+        enabled=typed({"budget_tokens": integer(1024)}, display=ANY, block_binding=ANY),
+        adaptive=typed({}, display=ANY, block_binding=ANY),
+        between_tools=typed({}),
+        disabled=typed({}),
+    ),
+    "stop_sequences": nullable(array(STRING)),
+    "stream": BOOLEAN,
+    "cache_control": CACHE,
+    "metadata": nullable(record({}, user_id=nullable(STRING))),
+    "output_config": nullable(OBJECT),
+    **unchecked("temperature top_p top_k", NUMBER),
+    **unchecked(
+        "billing_policy compaction container context_management diagnostics fallback_credit_token fallbacks "
+        "inference_geo mcp_servers output_format resumption server_timeout_minutes service_tier speed thread"
+    ),
+}
+_CREATE = SchemaValidator(record(REQUIRED | {"max_tokens": integer(0)}, closed=True, **OPTIONAL))
+_COUNT = SchemaValidator(record(REQUIRED, closed=True, **OPTIONAL))
+
+# Where the API speaks of JSON's types and pydantic of Python's.
+_REWORDED = {"dict_type": "Input should be an object", "list_type": "Input should be a valid array"}
+_JSON_KINDS = {dict: "an object", bool: "a boolean", int: "a number", float: "a number"}
+
+
+def field_errors(request: Any, counting: bool = False) -> Iterator[tuple[Path, str]]:
+    """Each malformed field's path and the API's words for it. `counting` is the count_tokens route."""
+    try:
+        (_COUNT if counting else _CREATE).validate_python(request)
+    except ValidationError as invalid:
+        for error in invalid.errors(include_url=False):
+            if _AS_STRING not in error["loc"][1:]:
+                path = tuple(step for step in error["loc"] if step != _AS_BLOCKS)
+                yield _as_the_api_says(path, error)
+
+
+def _as_the_api_says(path: Path, error: ErrorDetails) -> tuple[Path, str]:
+    kind = error["type"]
+    if kind == "union_tag_not_found":
+        return (*path, "type"), "Field required"
+    if kind == "list_type" and path[-2:] == ("tool_result", "content"):
+        found = _JSON_KINDS.get(type(error["input"]), "another type")
+        return (
+            path,
+            f"Found {found}, but `tool_result` content must either be a string or a list of content blocks.",
+        )
+    if kind == "dict_type" and path[-1:] == ("input_schema",):
+        return path, "Input does not match the expected shape."
+    return path, _REWORDED.get(kind, error["msg"].replace("_tool_type()", "'type'"))

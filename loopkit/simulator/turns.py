@@ -1,0 +1,62 @@
+"""A request as the API's rules see it: neighbouring messages of one role merged into a single turn."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from loopkit.simulator.models import Model, find_model
+from loopkit.simulator.wire import Json
+
+Placed = tuple[int, int, Json]  # A block, after the index of its turn and its index in that turn.
+Breach = tuple[str, str]  # Where a rule is broken in the request as sent, and the API's message.
+
+
+@dataclass(frozen=True)
+class Merged:
+    """Parallel lists, not an object a turn: this is built for every request, however long."""
+
+    request: Json
+    model: Model | None
+    version: str
+    roles: list[str]
+    turns: list[list[Json]]
+    first_message: list[int]
+    blocks: defaultdict[str, list[Placed]]  # By type, so that a rule visits only what it is about.
+
+    def where(self, turn: int, position: int | None = None) -> str:
+        """The place, in the messages as sent, of a turn or of one of its blocks."""
+        index = self.first_message[turn]
+        if position is None:
+            return f"messages.{index}"
+        messages = self.request["messages"]
+        while position >= (size := len(as_blocks(messages[index]["content"]))):
+            index, position = index + 1, position - size
+        return f"messages.{index}.content.{position}"
+
+
+def as_blocks(content: str | list[Json] | None) -> list[Json]:
+    if isinstance(content, list):
+        return content
+    return [{"type": "text", "text": content}] if content else []
+
+
+def merge(request: Json, version: str = "") -> Merged:
+    """Needs a request whose fields are well formed."""
+    roles: list[str] = []
+    turns: list[list[Json]] = []
+    first_message: list[int] = []
+    blocks: defaultdict[str, list[Placed]] = defaultdict(list)
+    role, turn = "", -1
+    current: list[Json] = []
+    for index, message in enumerate(request["messages"]):
+        content = message["content"]
+        if message["role"] != role:
+            if message["role"] == "system" and content == []:
+                continue  # A bare directive may stand anywhere, and is no turn.
+            role, turn, current = message["role"], turn + 1, []
+            roles.append(role)
+            turns.append(current)
+            first_message.append(index)
+        for block in content if type(content) is list else as_blocks(content):
+            blocks[block["type"]].append((turn, len(current), block))
+            current.append(block)
+    return Merged(request, find_model(request.get("model", "")), version, roles, turns, first_message, blocks)
