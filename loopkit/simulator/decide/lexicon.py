@@ -38,11 +38,14 @@ THANKS = _words("thanks thank cheers")
 SMALL_TALK = _words("good great claude friend everyone doing nice meet lot world") | GREETINGS | THANKS
 NUDGES = frozenset({"continue", "go on", "carry on", "keep going", "go ahead", "proceed"})
 NEGATIONS = _words("no not never dont don doesn isn aren cannot without non avoid")
-NUMBERS = dict(
-    zip("one two three four five six seven eight nine ten eleven twelve".split(), range(1, 13), strict=True)
-)
-MONTHS = "january february march april may june july august september october november december".split()
-WEEKDAYS = _words("monday tuesday wednesday thursday friday saturday sunday")
+NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10}
+MONTHS = "January|February|March|April|May|June|July|August|September|October|November|December"
+DAYS = "monday|tuesday|wednesday|thursday|friday|saturday|sunday|today|tomorrow|yesterday"
+COUNTRIES = _words("""
+    argentina australia brazil canada china egypt england france germany ghana india ireland italy japan kenya
+    mexico netherlands nigeria norway pakistan peru poland portugal scotland spain sweden usa
+""")
+UNITS = _words("celsius fahrenheit kelvin metric imperial")
 
 # A word on the right, in a question, points at a tool or argument that has the word on the left.
 HINTS = {
@@ -82,7 +85,6 @@ HINTS = {
     "calculator": "calculate compute plus minus times divide multiply",
     "calculate": "compute plus minus times divide multiply",
 }
-OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "quotient"}
 
 # What an argument holds, going by a word in its name.
 KINDS = {
@@ -101,7 +103,7 @@ KINDS = {
     "company": "company organisation organization employer",
     "person": "name names person author user username customer recipient contact",
 }
-# Words that come just before the value of an argument with this name or kind.
+# Words that come just before the value of an argument whose name begins with the word on the left.
 LEAD_INS = {
     "from": "from",
     "origin": "from",
@@ -110,8 +112,9 @@ LEAD_INS = {
     "destination": "to",
     "target": "to into",
     "recipient": "to",
-    "place": "in",
-    "company": "at from",
+    "city": "in",
+    "location": "in at",
+    "company": "at from for",
     "author": "by",
     "amount": "$ € £",
     "price": "$ € £",
@@ -120,17 +123,18 @@ LEAD_INS = {
 }
 PREPOSITIONS = _words("in for at of about from to between on named called than")
 # A tool described with one of these takes the model's answer and looks nothing up.
-ANSWER_TOOL_WORDS = _words("final submit extract respond answer")
+ANSWER_TOOL_WORDS = _words("final submit extract respond answer output")
 # A search described with one of these has said when to reach for it.
 CATCH_ALL_WORDS = _words("when whenever any anything first")
 # Asking only this of a search needs its list of hits, and not the documents.
 LISTING_WORDS = _words("find search list which")
 READING_WORDS = _words("read open fetch full say says summarise summarize tell quote show what")
+ALL_OF_THEM = _words("all each every compare")
 NAME_PARTICLES = _words("de da del van von der es upon")
-# Words that may stand between a label and its value, as in "order number is 4471".
-LABEL_LINKS = _words("is id number no of with the was as")
-# Stems that belong to asking for a search, and not to its topic.
-ASKING_WORDS = _words("search find research web onlin internet mention topic separately list")
-ACTIONS = _words("""
-    save send delete remove cancel create update write withdraw deposit transfer refund pay post book set
-""")
+BETWEEN_LABEL_AND_VALUE = "is are id number no of with the was as include"
+ASKING_FOR_A_SEARCH = "search find research web online internet mention separately list"
+# A tool whose name opens with one of these changes something.
+ACTIONS = _words(
+    "save send delete remove cancel create update write withdraw deposit transfer refund pay post book set"
+)
+RECORDING_VERBS = _words("record save create add register log store")

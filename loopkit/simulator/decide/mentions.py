@@ -5,58 +5,68 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from loopkit.simulator.decide import lexicon
-from loopkit.simulator.decide.words import stem, words
+from loopkit.simulator.decide.words import stem, stems
 
-MONTH = "(?:" + "|".join(month.title() for month in lexicon.MONTHS) + ")"
+MONTH = f"(?:{lexicon.MONTHS})"
 DAY = r"\d{1,2}(?:st|nd|rd|th)?"
-QUOTED = r"""(?<!\w)(?:"[^"\n]{1,2000}"|'[^\n]{1,2000}?'(?!\w)|“[^”\n]{1,2000}”|`[^`\n]{1,200}`)"""
+QUOTED = r"""(?<!\w)(?:"[^"\n]{1,2000}"|'[^\n]{1,300}?'(?!\w)|“[^”\n]{1,2000}”|`[^`\n]{1,200}`)"""
 # Where two patterns match at one place, the earlier wins.
 PATTERNS = {
     "quoted": QUOTED,
     "url": r"https?://[^\s\"'<>]*[\w/]",
     "email": r"\w[\w.+-]{0,63}@[\w-]+(?:\.[\w-]+)+",
-    "date": rf"\d{{4}}-\d\d-\d\d(?:T[\d:]+Z?)?|(?:{DAY} {MONTH}|{MONTH} {DAY}\b)(?:,? \d{{4}})?",
+    "date": rf"\d{{4}}-\d\d-\d\d(?:T[\d:]+Z?)?|(?:{DAY} {MONTH}|{MONTH} {DAY}\b)(?:,? \d{{4}})?"
+    rf"|(?i:{lexicon.DAYS})\b",
     "time": r"\d{1,2}:\d\d(?: ?[ap]m\b)?|\d{1,2} ?[ap]m\b",
-    "phone": r"\+\d[\d ()-]{6,18}\d|\(?\d{3}\)?[ -]\d{3}-\d{4}\b|\d{3}-\d{4}(?![\w-])",
+    "phone": r"\+\d[\d ()-]{6,18}\d|(?:\(?\d{3}\)?[ -])?\d{3}-\d{4}(?![\w-])",
     "path": r"[\w./~-]{1,200}\.[a-z]{2,4}\b|(?<!\S)[.~]?/\w[\w/-]*",
-    "number": r"(?:(?<![\w)])-)?\d{1,15}(?:,\d{3}){0,4}(?:\.\d{1,15})?(?![\w-])",
+    "number": r"(?:(?<![\w)])-)?\d{1,15}(?:,\d{3}){0,4}(?:\.\d{1,15})?(?!-?[\dA-Z]|[a-z]+\d)",
     "id": r"(?=[\w-]{0,40}\d)\w+(?:-\w+)*",
-    "word": r"\w+(?:[-/]\w+)*(?:['’]\w+)?",
+    "word": r"(?:St|Mt|Dr|Mr|Mrs|Ms)\.|\w+(?:[-/]\w+)*(?:['’]\w+)?",
 }
 TOKEN = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in PATTERNS.items()))
+CONTRACTION = re.compile(r"['’](?:s|m|d|ll|re|ve|t)$")
 JSON_PUNCTUATION = re.compile(r"""(?<=[{\[,:])( ?)["']|["'](?=[:,}\]])""")
+LINKS = stems(lexicon.BETWEEN_LABEL_AND_VALUE)
 
 
 @dataclass(frozen=True)
 class Mention:
-    kind: str  # A key of PATTERNS, with runs of words joined into a "name" or a "phrase".
+    kind: str  # A key of PATTERNS, a "spelled" number, a capitalised "name" or a lower-case "phrase".
     value: str
     start: int
     end: int
-    before: tuple[str, ...]  # The stems of the words just before it, nearest first.
+    before: tuple[str, ...]  # The stems and signs just before it, nearest first.
     after: str
+
+    @property
+    def previous(self) -> str:
+        return self.before[0] if self.before else ""
+
+    @property
+    def label(self) -> str:
+        """What the text calls it: "order" in "my order number is 4471"."""
+        return next((word for word in self.before if word not in LINKS), "")
+
+    @property
+    def prefix(self) -> str:
+        """What an id calls itself: "note" in note-004."""
+        return re.split(r"[-_\d]", self.value.lower())[0] if self.kind == "id" else ""
 
 
 @lru_cache(maxsize=512)
-def mentions(text: str, ignored: frozenset[str] = frozenset()) -> tuple[Mention, ...]:
+def mentions(text: str, ignored: frozenset[str]) -> tuple[Mention, ...]:
     """`ignored` holds the stems that belong to the asking, and so cannot be a value."""
     spans: list[tuple[str, int, int]] = []
     for token in TOKEN.finditer(text):
         kind, start, end = str(token.lastgroup), token.start(), token.end()
         if kind == "word":
-            word = re.sub(r"['’](s|m|d|ll|re|ve|t)$", "", token[0])
+            word = CONTRACTION.sub("", token[0])
             kind, end = _kind_of_word(word, text[max(start - 3, 0) : start], ignored), start + len(word)
-        if (
-            spans
-            and text[spans[-1][2] : start] == " "
-            and kind in ("name", "phrase")
-            and spans[-1][0] == kind
-        ):
-            start = spans.pop()[1]
-        elif kind == "name" and len(spans) > 1 and spans[-2][0] == "name":
-            if text[spans[-2][2] : start].strip() in lexicon.NAME_PARTICLES:
-                start = spans[-2][1]
-                del spans[-2:]
+        if kind in ("name", "phrase") and spans and spans[-1][0] == kind:
+            gap = text[spans[-1][2] : start]
+            if gap == " " or gap.strip() in lexicon.NAME_PARTICLES:
+                start = spans.pop()[1]
         if kind:
             spans.append((kind, start, end))
     return tuple(_mention(text, *span) for span in spans)
@@ -69,17 +79,14 @@ def without_json_quotes(result: str) -> str:
 
 def _kind_of_word(word: str, preceding: str, ignored: frozenset[str]) -> str:
     lower = word.lower()
-    if lower in lexicon.NUMBERS and lower != "one":
+    if lower in lexicon.NUMBERS:
         return "spelled"
-    opens_sentence = not preceding.strip() or preceding.rstrip(" ")[-1] in ".?!\n"
-    if lower in lexicon.WEEKDAYS or lower in ("today", "tomorrow", "yesterday"):
-        return "date"
-    is_common = lower in lexicon.FILLER or lower in lexicon.COMMANDS or set(map(stem, words(word))) <= ignored
-    if (
-        word[0].isupper()
-        and word != "I"
-        and not (is_common and (opens_sentence or word.isupper() and stem(lower) in ignored))
-    ):
+    if word in lexicon.NAME_PARTICLES or lower in lexicon.UNITS or word == "I":
+        return ""
+    is_asking = stems(word) <= ignored or stem(lower) == "id"
+    is_common = is_asking or lower in lexicon.FILLER or lower in lexicon.COMMANDS
+    opens_sentence = preceding.rstrip(" ")[-1:] in ".?!\n"
+    if word[0].isupper() and not (is_common and opens_sentence) and not (is_asking and word.isupper()):
         return "name"
     return "" if is_common else "phrase"
 

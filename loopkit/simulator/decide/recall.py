@@ -16,7 +16,7 @@ from loopkit.simulator.decide.words import (
 
 NOT_TOLD = "I have not been told that in this conversation, so I do not know."
 CANNOT_ANSWER = "I am a simulator, not a language model, so I cannot answer that."
-NOTED = "Noted."
+STOCK_PHRASE = re.compile(r"I have not been told|I am a simulator|(?:Next, )?I will use")  # Not facts.
 PERSONAL = re.compile(
     r"(?i)\b(?:my|our|earlier|remind|remember|recall|(?:am|do|did|was|have) (?:i|we)|did you)\b"
 )
@@ -40,9 +40,7 @@ def is_about_the_conversation(question: str) -> bool:
 
 def recall(question: str, turn: Turn) -> str:
     """The newest sentence that covers most of what the question asks about; "" if there is none."""
-    wanted = content_words(question) - ABOUT_ASKING
-    if re.search(r"(?i)\bwho am i\b|\bam i called\b", question):
-        wanted = stems("name")
+    wanted = _subject(question)
     if not wanted:
         return ""
     best, most = "", len(wanted) * 0.6
@@ -56,8 +54,16 @@ def recall(question: str, turn: Turn) -> str:
     return best
 
 
+def _subject(question: str) -> frozenset[str]:
+    """The words that an answer has to share: "live" for "What city do I live in?"."""
+    if re.search(r"(?i)\bwho am i\b|\bam i called\b", question):
+        return stems("name")
+    narrowed = re.search(r"(?i)\bmy .*|(?<=\bdo i ).*", question)
+    return content_words(narrowed[0] if narrowed else question) - ABOUT_ASKING
+
+
 def _said(turn: Turn) -> Iterator[tuple[str, str]]:
-    yield "user", turn.question
+    yield "user", " ".join(filter(is_statement, sentences(turn.question)))
     for role, block in turn.earlier():
         if block.get("type") == "text":
             yield role, clip(block["text"])
@@ -72,11 +78,7 @@ def _facts(text: str) -> tuple[tuple[str, frozenset[str]], ...]:
     for sentence in reversed(sentences(text)):
         asks = "?" in sentence or (opens_a_request(sentence) and not is_statement(sentence))
         is_introduction = bool(INTRODUCTION.search(sentence)) and "?" not in sentence
-        if (
-            (is_introduction or not asks)
-            and sentence not in (NOT_TOLD, CANNOT_ANSWER)
-            and "I will use " not in sentence
-        ):
+        if (is_introduction or not asks) and not STOCK_PHRASE.match(sentence):
             facts.append(
                 (sentence, content_words(sentence) | (stems("name") if is_introduction else frozenset()))
             )

@@ -5,24 +5,26 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from loopkit.simulator.decide import lexicon
-from loopkit.simulator.decide.arguments import fill, missing
-from loopkit.simulator.decide.choose import parts_of, source_for
-from loopkit.simulator.decide.recall import CANNOT_ANSWER, NOT_TOLD, NOTED, is_about_the_conversation, recall
-from loopkit.simulator.decide.tools import Tool
+from loopkit.simulator.decide.arguments import fill
+from loopkit.simulator.decide.choose import Part, parts_of
+from loopkit.simulator.decide.recall import CANNOT_ANSWER, NOT_TOLD, is_about_the_conversation, recall
+from loopkit.simulator.decide.tools import Tools
 from loopkit.simulator.decide.turn import Call, Turn
 from loopkit.simulator.decide.words import is_statement, sentences, words
 
-Tools = tuple[Tool, ...]
-
 LONGEST_QUOTE = 1_000
 LONGEST_COUNT = 100_000
+MOST_RECALLED = 8
 REPEAT = re.compile(
-    r"(?is)(?:^|(?<=[.!?] ))(?:please |now )?(?:(?:repeat|echo|say|(?:reply|respond|answer) with)\b[^:\n\"]{0,60}:\s*"
-    r"|(?:repeat|echo|say|(?:reply|respond) with)(?: exactly| only| just)? (?=[\"'])|(?:say|repeat|reply with) exactly )"
+    r"(?i)(?:^|(?<=[.!?] ))(?:please |now )?(?:repeat|echo|say|(?:reply|respond|answer) with)"
+    r"(?:\b[^:\n\"]{0,60}:\s*|(?: exactly| only| just)? (?=[\"'])| exactly )"
 )
 COUNT = re.compile(r"(?i)\bcount (?:up |down )?(?:from (-?\d{1,9}) )?(?:up |down )?to (-?\d{1,9})\b")
 NO_TOOLS = re.compile(
-    r"(?i)\b(?:do not|don't|never|without) (?:call|use|calling|using) (?:any |a |the )?tools?\b(?! \w)"
+    r"(?i)\b(?:not|don't|never|without) (?:call|use|calling|using) (?:\w+ )?tools?\b(?! \w)"
+)
+OWN_WORDS = re.compile(
+    r"(?i)\b(?:did i (?:just |first )?(?:say|ask)|i (?:said|asked)|my (?:first|last) (?:message|question))\W*$"
 )
 
 
@@ -41,20 +43,11 @@ def report_results(turn: Turn, tools: Tools) -> str:
     """Quote each result beside its own call, then answer any part that was about the conversation."""
     if not turn.calls:
         return ""
-    recovered = (
-        {call.key for call in turn.calls if not call.failed}
-        if any(call.failed for call in turn.calls)
-        else ()
-    )
+    recovered = {call.key for call in turn.calls if not call.failed}
     lines = [_quote(call) for call in turn.calls if not (call.failed and call.key in recovered)]
-    for part in parts_of(turn.question, tools):
-        is_served = any(call.name == tool.name for tool in part.tools[:1] for call in turn.last_round)
-        if not is_served and not is_statement(part.text) and is_about_the_conversation(part.text):
-            lines.append(
-                recall(part.text, turn)
-                or ("" if part.tools or len(part.text) == len(turn.question) else NOT_TOLD)
-            )
-    return "\n".join(dict.fromkeys(filter(None, lines)))
+    parts = parts_of(turn.question, tools)
+    lines += [_recollection(part, turn) for part in parts if len(parts) > 1]
+    return "\n".join(filter(None, lines))
 
 
 def greet(turn: Turn, tools: Tools) -> str:
@@ -77,29 +70,37 @@ def count(turn: Turn, tools: Tools) -> str:
 
 
 def acknowledge(turn: Turn, tools: Tools) -> str:
-    return NOTED if _only_states(turn.question) else ""
+    return "Noted." if _only_states(turn.question) else ""
+
+
+def quote_the_user(turn: Turn, tools: Tools) -> str:
+    if not OWN_WORDS.search(turn.question):
+        return ""
+    said = [block["text"] for role, block in turn.earlier() if role == "user" and block.get("type") == "text"]
+    return (
+        f"You said: {_shorten(said[-1 if 'first' in turn.question else 0], LONGEST_QUOTE)}"
+        if said
+        else NOT_TOLD
+    )
 
 
 def remember(turn: Turn, tools: Tools) -> str:
     asked = [part.text for part in parts_of(turn.question, tools) if not is_statement(part.text)]
-    if len(asked) == 1 and not recall(asked[0], turn):
-        asked = asked[0].split(" and ")  # "my name and my order number" may be two facts.
-    facts = [recall(question, turn) for question in asked]
-    if not any(facts):
-        return ""
-    gaps = [
-        NOT_TOLD
-        for question, fact in zip(asked, facts, strict=True)
-        if not fact and is_about_the_conversation(question)
+    asked = [
+        each
+        for text in asked[:MOST_RECALLED]
+        for each in re.split(r" and (?=my )", text, maxsplit=MOST_RECALLED)
     ]
-    return " ".join(dict.fromkeys(filter(None, facts + gaps)))
+    facts = {question: recall(question, turn) for question in asked}
+    gaps = [NOT_TOLD for question, fact in facts.items() if not fact and is_about_the_conversation(question)]
+    return " ".join(dict.fromkeys(filter(None, [*facts.values(), *gaps]))) if any(facts.values()) else ""
 
 
 def ask_for_an_argument(turn: Turn, tools: Tools) -> str:
     for part in parts_of(turn.question, tools):
         for tool in part.tools[:1]:
-            if lacking := missing(tool, fill(source_for(part.text, tool, tools))[0]):
-                return f"I have not been told the {' or the '.join(each.name for each in lacking)}, which {tool.name} needs."
+            if lacking := " or the ".join(each.name for each in tool.missing(fill(tool, part.text)[0])):
+                return f"I have not been told the {lacking}, which {tool.name} needs."
     return ""
 
 
@@ -113,6 +114,7 @@ RULES: list[Callable[[Turn, Tools], str]] = [
     repeat,
     count,
     acknowledge,
+    quote_the_user,
     remember,
     ask_for_an_argument,
     admit_not_being_told,
@@ -133,6 +135,13 @@ def _pleasantry(question: str) -> str:
 def _only_states(question: str) -> bool:
     said = [sentence for sentence in sentences(question) if not _pleasantry(sentence)]
     return bool(said) and all(map(is_statement, said))
+
+
+def _recollection(part: Part, turn: Turn) -> str:
+    is_served = any(call.name == tool.name for tool in part.tools[:1] for call in turn.calls)
+    if is_served or is_statement(part.text) or not is_about_the_conversation(part.text):
+        return ""
+    return recall(part.text, turn) or NOT_TOLD
 
 
 def _quote(call: Call) -> str:

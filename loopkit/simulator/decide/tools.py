@@ -2,18 +2,20 @@
 
 import json
 import re
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import Any
 
 from loopkit.simulator.decide import lexicon
-from loopkit.simulator.decide.words import clip, content_words, sentences, stem, with_hints, words
+from loopkit.simulator.decide.turn import Call
+from loopkit.simulator.decide.words import clip, content_words, first_word, sentences, stem, with_hints, words
 from loopkit.simulator.wire import Json
 
 DEEPEST_SCHEMA = 3  # This also ends a cycle of $refs.
 MOST_FIELDS = 24
 KIND_OF_WORD = {word: kind for kind, names in lexicon.KINDS.items() for word in names.split()}
 EXAMPLE_ID = re.compile(r"\b([A-Za-z]{1,12})[-_]\\?[\dNXd\[]")
+WARNING = re.compile(r"(?i)\b(?:do not|don't|does not|never|avoid|cannot|not for)\b")
 WEB_SEARCH = {
     "name": "web_search",
     "description": "Use it when a question needs the latest or recent news, online or on the internet.",
@@ -34,6 +36,18 @@ class Parameter:
     is_list: bool
     fields: tuple["Parameter", ...]
 
+    @property
+    def takes_a_mention(self) -> bool:
+        is_plain = self.type in ("string", "integer", "number") and not self.options
+        return is_plain and self.kind not in ("text", "query", "expression")
+
+    def convert(self, text: str) -> Any:
+        """The text as a value of this type; None if it is not one."""
+        if self.type not in ("integer", "number"):
+            return text
+        digits = re.match(r"(-?\d{1,30})(\.\d{1,30})?(?!\d)", text.replace(",", ""))
+        return digits and (float(digits[0]) if digits[2] and self.type == "number" else int(digits[1]))
+
 
 @dataclass(frozen=True, eq=False)
 class Tool:
@@ -44,8 +58,33 @@ class Tool:
     described: frozenset[str]
     warned: frozenset[str]  # Words found only where the description says to stay away.
     on_server: bool
-    takes_the_answer: bool
-    catches_all: bool
+    takes_the_answer: bool  # It looks nothing up, like a tool called final_result.
+    catches_all: bool  # A search whose description says when to use it.
+    other_ids: frozenset[str] = frozenset()  # What the other tools call their ids.
+
+    @cached_property
+    def own_words(self) -> frozenset[str]:
+        return self.cues.union(*(parameter.nouns for parameter in self.parameters))
+
+    @cached_property
+    def acts(self) -> bool:
+        return first_word(self.name) in lexicon.ACTIONS
+
+    @cached_property
+    def is_operator(self) -> bool:
+        return [parameter.kind for parameter in self.parameters] == ["number", "number"]
+
+    @cached_property
+    def is_record(self) -> bool:
+        """Its arguments are the fields of one thing, so a list in the text is no reason to call it twice."""
+        is_recorder = first_word(self.name) in lexicon.RECORDING_VERBS and len(self.parameters) > 2
+        return self.takes_the_answer or is_recorder or len(self.parameters) > 4
+
+    def call(self, arguments: Json) -> Call:
+        return Call(self.name, arguments, self.on_server)
+
+    def missing(self, arguments: Json) -> list[Parameter]:
+        return [each for each in self.parameters if each.required and each.name not in arguments]
 
     def takes(self, kind: str) -> bool:
         return any(parameter.kind == kind for parameter in self.parameters)
@@ -60,12 +99,15 @@ class Tool:
         )
 
 
-def read_tools(request: Json) -> tuple[Tool, ...]:
+Tools = tuple[Tool, ...]
+
+
+def read_tools(request: Json) -> Tools:
     return _read_tools(json.dumps(tools)) if (tools := request.get("tools")) else ()
 
 
 @lru_cache(maxsize=128)
-def _read_tools(definitions: str) -> tuple[Tool, ...]:
+def _read_tools(definitions: str) -> Tools:
     """Of the tools that the API defines, only web search is simulated."""
     tools = []
     for tool in json.loads(definitions):
@@ -73,16 +115,25 @@ def _read_tools(definitions: str) -> tuple[Tool, ...]:
             tools.append(_read_tool(WEB_SEARCH, on_server=True))
         elif isinstance(tool.get("input_schema"), dict):
             tools.append(_read_tool(tool, on_server=False))
-    return tuple(tools)
+    ids = frozenset(
+        noun for tool in tools for each in tool.parameters if each.kind == "id" for noun in each.nouns
+    )
+    return tuple(
+        replace(tool, other_ids=ids.difference(*(each.nouns for each in tool.parameters))) for tool in tools
+    )
 
 
 def _read_tool(tool: Json, on_server: bool) -> Tool:
     name, schema, description = tool["name"], tool["input_schema"], clip(tool.get("description") or "")
     parameters = _fields(schema, schema, content_words(name), depth=0)
     clauses = [clause for sentence in sentences(description) for clause in sentence.split(";")]
-    advice = " ".join(clause for clause in clauses if lexicon.NEGATIONS.isdisjoint(words(clause)))
+    advice = " ".join(clause for clause in clauses if not WARNING.search(clause))
     described = content_words(advice).union(*(parameter.nouns for parameter in parameters))
     nouns = content_words(name)
+    # "City" says what a weather tool takes, not what it is for.
+    described -= {
+        noun for each in parameters if nouns and each.kind in ("place", "query") for noun in each.nouns
+    }
     is_search = stem("search") in nouns and any(parameter.kind == "query" for parameter in parameters)
     return Tool(
         name,
@@ -90,7 +141,7 @@ def _read_tool(tool: Json, on_server: bool) -> Tool:
         nouns,
         cues=with_hints(nouns),
         described=described,
-        warned=content_words(description) - described - nouns,
+        warned=content_words(description) - content_words(advice) - described - nouns,
         on_server=on_server,
         takes_the_answer=not lexicon.ANSWER_TOOL_WORDS.isdisjoint(words(name)) or "final response" in advice,
         catches_all=is_search and not lexicon.CATCH_ALL_WORDS.isdisjoint(words(advice)),
@@ -128,7 +179,7 @@ def _parameter(
         nullable,
         nouns,
         options=tuple(options) if isinstance(options, list) else (),
-        id_prefix=example[1].lower() if example else "",
+        id_prefix=stem(example[1].lower()) if example else "",
         is_list=is_list,
         fields=_fields(schema, root, tool_nouns, depth + 1),
     )

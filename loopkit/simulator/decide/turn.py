@@ -1,12 +1,17 @@
 """The current turn: the user's latest question, and the calls and results since then."""
 
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from loopkit.simulator.decide import lexicon
 from loopkit.simulator.decide.words import clip, content_words
 from loopkit.simulator.wire import Json
+
+RECENT_BLOCKS = 12
 
 
 @dataclass(frozen=True)
@@ -18,7 +23,7 @@ class Call:
     failed: bool = False
     round: int = 0
 
-    @property
+    @cached_property
     def key(self) -> str:
         """The same for two calls that ask the same thing."""
         return f"{self.name} {sorted(self.input.items())}".lower()
@@ -31,13 +36,20 @@ class Turn:
     full_question: str
     question: str  # Clipped, if it is very long.
     system: str
-    calls: list[Call] = field(default_factory=list)
-    open_searches: list[tuple[str, str]] = field(default_factory=list)  # Id and query.
-    prefill: str = ""
+    calls: list[Call]
+    open_searches: list[tuple[str, str]]  # Id and query.
+    prefill: str
 
     @property
     def last_round(self) -> list[Call]:
         return [call for call in self.calls if call.round == self.calls[-1].round]
+
+    @cached_property
+    def times_made(self) -> Counter[str]:
+        return Counter([call.key for call in self.calls])
+
+    def recent(self) -> list[tuple[str, Json]]:
+        return list(islice(self.earlier(), RECENT_BLOCKS))
 
     def earlier(self) -> Iterator[tuple[str, Json]]:
         """The role and block of everything before this turn, newest first."""

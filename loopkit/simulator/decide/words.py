@@ -66,6 +66,7 @@ def opens_a_request(text: str) -> bool:
     return word in lexicon.QUESTION_WORDS or word in lexicon.AUXILIARIES or word in lexicon.COMMANDS
 
 
+@lru_cache(maxsize=1024)
 def is_statement(sentence: str) -> bool:
     said = words(sentence)
     if not said or "?" in sentence:
