@@ -12,7 +12,7 @@ from loopkit.simulator.reply import reply
 from loopkit.simulator.scenarios import Scenario
 from loopkit.simulator.stream import as_event_stream
 from loopkit.simulator.tokens import input_tokens
-from loopkit.simulator.validate import faults
+from loopkit.simulator.validate import HALF_A_CHARACTER, faults
 from loopkit.simulator.wire import ApiError, ConnectionDropped, Json, Response
 
 MESSAGES, COUNT_TOKENS = "/v1/messages", "/v1/messages/count_tokens"
@@ -38,7 +38,7 @@ class Simulator:
             request = _parse(body)
             if isinstance(request, dict) and request.get("thread"):
                 # On this code the SDK's tool runner falls back to plain stateless requests.
-                details = {"error_code": "thread_unsupported_request", "unsupported": []}
+                details = {"error_code": "thread_unsupported_request"}
                 return error_response(_bad_request(NO_THREADS), details=details)
             for fault in faults(request, version=_version(headers), counting=route == COUNT_TOKENS):
                 raise ApiError(fault.status, fault.type, fault.message)
@@ -107,7 +107,10 @@ def _parse(body: bytes) -> Any:
     try:
         return from_json(body, allow_inf_nan=False)  # It also refuses nesting deeper than 200.
     except ValueError as error:
-        raise _bad_request(f"The request body is not valid JSON: {error}") from None
+        reason = (
+            HALF_A_CHARACTER if "hex escape" in str(error) else f"The request body is not valid JSON: {error}"
+        )
+        raise _bad_request(reason) from None
 
 
 def _version(headers: Mapping[str, str]) -> str:

@@ -91,7 +91,10 @@ BLOCKS = {
     "thinking": typed({"thinking": STRING, "signature": STRING}),
     "redacted_thinking": typed({"data": STRING}),
     "tool_use": typed(
-        {"id": CALL_ID, "name": CALL_NAME, "input": OBJECT}, cache_control=CACHE, caller=ANY, toolset_name=ANY
+        {"id": CALL_ID, "name": CALL_NAME, "input": OBJECT},
+        cache_control=CACHE,
+        caller=OBJECT,
+        toolset_name=ANY,
     ),
     "tool_result": typed(
         {"tool_use_id": CALL_ID},
@@ -104,7 +107,7 @@ BLOCKS = {
         toolset_name=ANY,
     ),
     "server_tool_use": typed(
-        {"id": SERVER_CALL_ID, "name": STRING, "input": OBJECT}, cache_control=CACHE, caller=ANY
+        {"id": SERVER_CALL_ID, "name": STRING, "input": OBJECT}, cache_control=CACHE, caller=OBJECT
     ),
     **SERVER_RESULTS,
     **unchecked("container_upload compaction fallback tool_addition tool_removal"),

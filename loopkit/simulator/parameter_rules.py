@@ -141,9 +141,7 @@ def thinking_budget_too_high(seen: Merged) -> Iterator[Breach]:
 
 def too_many_cache_marks(seen: Merged) -> Iterator[Breach]:
     groups = (seen.request.get("tools", ()), as_blocks(seen.request.get("system")), *seen.turns)
-    count = len(
-        [1 for group in groups for block in group if "cache_control" in block and block["cache_control"]]
-    )
+    count = len([1 for group in groups for block in group if block.get("cache_control")])
     if count > MAX_CACHE_MARKS:
         limit = f"A maximum of {MAX_CACHE_MARKS} blocks with cache_control may be provided."
         yield "messages", f"{limit} Found {count}."

@@ -45,7 +45,8 @@ def misplaced_system_turn(seen: Merged) -> Iterator[Breach]:
         elif seen.model and not seen.model.system_role:
             problem = "role 'system' is not supported on this model"
         elif seen.roles[turn + 1 : turn + 2] == ["user"]:
-            problem = f"messages.{turn}: role 'system' must precede an 'assistant' message or end the array; {DIRECTIVE}"
+            order = "role 'system' must precede an 'assistant' message or end the array"
+            problem = f"messages.{turn}: {order}; {DIRECTIVE}"
         else:
             continue
         yield seen.where(turn), problem
@@ -95,9 +96,9 @@ def unexpected_result(seen: Merged) -> Iterator[Breach]:
                 continue  # The server holds the call.
             yield (
                 seen.where(turn, position),
-                f"messages.{turn}.content.{position}: unexpected `tool_use_id` found in `tool_result` blocks: "
-                f"{call_id}. Each `tool_result` block must have a corresponding `tool_use` block in the "
-                "previous message.",
+                f"messages.{turn}.content.{position}: unexpected `tool_use_id` found in `tool_result` "
+                f"blocks: {call_id}. Each `tool_result` block must have a corresponding `tool_use` block "
+                "in the previous message.",
             )
         if "status" in result and result["status"] == "running":
             running.add(call_id)
@@ -106,7 +107,8 @@ def unexpected_result(seen: Merged) -> Iterator[Breach]:
 def unanswered_call(seen: Merged) -> Iterator[Breach]:
     answered, opening_run = set(), (-1, -1)
     for turn, position, result in seen.blocks["tool_result"]:
-        if position == 0 or opening_run == (turn, position):  # A result after any other block does not count.
+        # A result that comes after any other kind of block does not count.
+        if position == 0 or opening_run == (turn, position):
             answered.add((turn - 1, result["tool_use_id"]))
             opening_run = (turn, position + 1)
     unanswered: defaultdict[int, dict[str, int]] = defaultdict(dict)

@@ -23,7 +23,7 @@ STAGED_PATH = re.compile(r"/scenarios/(?P<names>[^/]{1,2000})(?P<client>/[^/]{1,
 
 BANNER = """\
 ANTHROPIC_BASE_URL={url}
-Every reply is simulated, and nothing leaves this machine. Any dummy key works, such as ANTHROPIC_API_KEY=none.
+Every reply is simulated. Any dummy key works, such as ANTHROPIC_API_KEY=none.
 To stage replies, use {url}/scenarios/NAME,NAME as the base URL. Stop with Ctrl+C."""
 
 
@@ -101,7 +101,7 @@ class _Handler(RequestHandler):
         except ValueError as unknown_scenario:
             self._send(error_response(ApiError(404, "not_found_error", str(unknown_scenario))))
         except ConnectionDropped:
-            self._log("connection dropped (staged)")
+            self._log_line("connection dropped (staged)")
             self.detach().close()
 
     get = head = put = patch = delete = options = post
@@ -118,9 +118,9 @@ class _Handler(RequestHandler):
             self.set_header(name, value)
         self.set_header("content-length", len(response.body))
         self.write(response.body)
-        self._log(_summary(response))
+        self._log_line(_summary(response))
 
-    def _log(self, outcome: str) -> None:
+    def _log_line(self, outcome: str) -> None:
         """One line, with no header or query (a key could be in either) and no control character."""
         line = f"{self.request.method} {self.request.path[:200]} {outcome}"[:MAX_LOG_LINE]
         with contextlib.suppress(OSError):  # Whoever read the log may have gone, as after `| head -1`.

@@ -12,6 +12,8 @@ from loopkit.simulator.salvage import ROLES, place_of, salvage
 from loopkit.simulator.turns import merge
 from loopkit.simulator.wire import Json
 
+HALF_A_CHARACTER = "The request body is not valid JSON: no low surrogate in string"
+
 
 @dataclass(frozen=True)
 class Fault:
