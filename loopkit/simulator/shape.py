@@ -44,6 +44,8 @@ def apply_stop_sequences(draft: Draft, request: Json) -> Draft:
 
 
 def apply_max_tokens(draft: Draft, request: Json) -> Draft:
+    if draft.room < request["max_tokens"]:
+        return draft  # The window fills first.
     return _cut(draft, request["max_tokens"], "max_tokens")
 
 

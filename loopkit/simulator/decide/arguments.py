@@ -47,7 +47,7 @@ def _columns(parameters: tuple[Parameter, ...], source: Source) -> dict[str, lis
     columns = {each.name: _read(each, source) for each in parameters}
     read = {str(value).lower() for values in columns.values() for value in values}
     source = replace(
-        source, taken=frozenset(each.start for each in source.mentions() if each.value.lower() in read)
+        source, taken=frozenset(each.start for each in source.mentions() if _is_among(each, read))
     )
     for finder in (labelled, led_in, candidates):
         unfilled = [each for each in parameters if not columns[each.name] and each.takes_a_mention]
@@ -69,11 +69,16 @@ def _columns(parameters: tuple[Parameter, ...], source: Source) -> dict[str, lis
     }
 
 
+def _is_among(mention: Mention, values: set[str]) -> bool:
+    return mention.value.lower() in values or values.issuperset(mention.value.lower().split())
+
+
 def _read(parameter: Parameter, source: Source) -> list[Any]:
-    if parameter.fields:
-        inner = {name: values[0] for name, values in _columns(parameter.fields, source).items()}
-        return [with_blanks(parameter.fields, inner)] if inner else []
-    return next((values for reader in READERS if (values := reader(parameter, source))), [])
+    values = next((values for reader in READERS if (values := reader(parameter, source))), [])
+    if values or not parameter.fields:
+        return values
+    inner = {name: values[0] for name, values in _columns(parameter.fields, source).items()}
+    return [with_blanks(parameter.fields, inner)] if inner else []
 
 
 def _worth_a_guess(parameter: Parameter, tool: Tool) -> bool:
@@ -93,7 +98,8 @@ def _values(chosen: list[Mention], parameter: Parameter, text: str) -> list[Any]
     region = chosen[-1].value if parameter.kind == "place" and len(chosen) == 2 else ""
     is_region = region.lower() in lexicon.COUNTRIES or (len(region) == 2 and region.isupper())
     if is_region and "country" not in parameter.nouns and text[chosen[0].end : chosen[1].start] == ", ":
-        return [text[chosen[0].start : chosen[1].end]]  # "Paris, France" is one place.
+        # "Paris, France" is one place.
+        return [chosen[0].value if "city" in parameter.nouns else text[chosen[0].start : chosen[1].end]]
     values = [value for each in chosen if (value := parameter.convert(each.value)) is not None]
     return values if parameter.kind == "number" else list(dict.fromkeys(values))
 

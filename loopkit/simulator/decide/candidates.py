@@ -8,7 +8,7 @@ from loopkit.simulator.decide.mentions import Mention, mentions
 from loopkit.simulator.decide.tools import Parameter, Tool
 from loopkit.simulator.decide.words import stem, with_hints, words
 
-EXACT_KINDS = ("email", "url", "path", "date", "time", "phone")
+EXACT_KINDS = ("email", "url", "path", "date", "time", "phone", "unit")
 WORDY_KINDS = ("quoted", "name", "phrase")
 LIST_GAP = re.compile(r"(?:, ?|,? (?:and|or|&|vs\.?|versus) )(?P<extra>[a-z]+ )?[$€£]?")
 
@@ -30,7 +30,8 @@ def candidates(parameter: Parameter, source: Source) -> list[Mention]:
     if parameter.kind in EXACT_KINDS:
         return source.mentions(parameter.kind) or source.mentions("quoted")
     if parameter.kind == "number":
-        return source.mentions("number") or source.mentions("spelled")
+        dates = source.mentions("date") if "year" in parameter.nouns else []
+        return dates + source.mentions("number") or source.mentions("spelled")
     if parameter.kind == "id":
         return [each for each in source.mentions() if _could_be_id(each, parameter, source.tool)]
     return _names(parameter, source)
@@ -39,7 +40,7 @@ def candidates(parameter: Parameter, source: Source) -> list[Mention]:
 def labelled(parameter: Parameter, source: Source) -> list[Mention]:
     """The candidates that stand beside the parameter's own name: "customer C-17", "3 days", "note-004"."""
     labels = with_hints(parameter.nouns)
-    pool = source.mentions(*WORDY_KINDS) if parameter.is_list and parameter.kind == "other" else None
+    pool = source.mentions(*WORDY_KINDS) if source.tool.is_record and parameter.kind == "other" else None
     return [
         each
         for each in pool or candidates(parameter, source)
@@ -84,7 +85,8 @@ def _continues(last: Mention, mention: Mention, text: str) -> bool:
 
 def _names(parameter: Parameter, source: Source) -> list[Mention]:
     """The surest kind of evidence that the text offers, down to any word left over."""
-    is_open = parameter.kind == "other"
+    is_open, is_terse = parameter.kind == "other", len(source.text.split()) <= 3
+    subjects = source.tool.own_words | {"", "is", "has"}
     phrases, names = source.mentions("phrase"), source.mentions("name")
     listed = {each.start for group in lists(source) if len(group) > 1 for each in group}
     # Any word has a capital at the start of a sentence, so there it needs more to be a name.
@@ -92,11 +94,11 @@ def _names(parameter: Parameter, source: Source) -> list[Mention]:
     tiers = [
         source.mentions("quoted"),
         sure + (source.mentions("id", "email", "path", "url") if is_open else []),
-        [each for each in phrases if each.label in parameter.nouns],
+        [each for each in phrases if each.label in with_hints(parameter.nouns)],
         [each for each in phrases if each.previous in lexicon.PREPOSITIONS],
-        names,
+        [each for each in names if is_terse or source.tool.is_record or each.after in subjects],
         source.mentions("number") if is_open else [],
-        phrases[-1:] if (is_open and not source.tool.is_record) or len(source.text.split()) <= 3 else [],
+        phrases[-1:] if (is_open and not source.tool.is_record) or is_terse else [],
     ]
     return with_their_lists(next(filter(None, tiers), []), source)
 

@@ -11,7 +11,14 @@ from loopkit.simulator.decide.candidates import Source, candidates, labelled
 from loopkit.simulator.decide.mentions import QUOTED
 from loopkit.simulator.decide.readers import DICTATION
 from loopkit.simulator.decide.tools import Tool, Tools
-from loopkit.simulator.decide.words import SENTENCE_END, content_words, first_word, opens_a_request, stems
+from loopkit.simulator.decide.words import (
+    SENTENCE_END,
+    content_words,
+    first_word,
+    is_statement,
+    opens_a_request,
+    stems,
+)
 
 NAMED, HOLDS_ITS_VALUE, IN_NAME, HINTED, DESCRIBED = 20, 5, 4, 3, 1  # Points for each kind of evidence.
 JOINT = re.compile(rf"(?P<quoted>{QUOTED})|{SENTENCE_END.pattern}|[,;]? (?:and then|and|then|but)\b,? |[,;] ")
@@ -109,12 +116,14 @@ def _clauses(question: str, tools: Tools) -> list[tuple[int, int]]:
 
 def _starts_a_part(clause: str, so_far: str, tools: Tools) -> bool:
     """Anything else continues a list, as "Lima" does after "the weather in Oslo"."""
+    current = rank(so_far[:200], tools)[:1]
     if so_far.rstrip().endswith((".", "?", "!")):
-        return True
+        # A statement stays with the request if it supplies an argument: "Check the lock. The code is 12."
+        needs = [each.nouns for tool in current for each in tool.parameters]
+        return not (is_statement(clause) and any(nouns & content_words(clause) for nouns in needs))
     if " " in clause and opens_a_request(re.sub(r"^(?:also|please|then) ", "", clause)):
         return True
     cued = [tool for tool in tools if content_words(clause) & tool.cues]
     if not cued or ": " in so_far:
         return False
-    current = rank(so_far[:200], tools)[:1]
     return bool(current) and (rank(clause, tools)[:1] != current or bool(SEQUEL.search(so_far[-8:])))

@@ -45,7 +45,7 @@ COUNTRIES = _words("""
     argentina australia brazil canada china egypt england france germany ghana india ireland italy japan kenya
     mexico netherlands nigeria norway pakistan peru poland portugal scotland spain sweden usa
 """)
-UNITS = _words("celsius fahrenheit kelvin metric imperial")
+UNITS = "celsius|fahrenheit|kelvin|metric|imperial"
 
 # A word on the right, in a question, points at a tool or argument that has the word on the left.
 HINTS = {
@@ -77,8 +77,11 @@ HINTS = {
     "city": "where location",
     "age": "old years aged",
     "name": "called named",
+    "job": "work",
+    "occupation": "work job",
     "add": "plus sum total addition",
     "sum": "plus add total",
+    "addition": "plus add sum",
     "subtract": "minus difference subtraction",
     "multiply": "times product multiplication",
     "divide": "quotient division",
@@ -94,6 +97,7 @@ KINDS = {
     "path": "path file filename filepath directory",
     "date": "date day deadline due birthday",
     "time": "time",
+    "unit": "unit units",
     "phone": "phone telephone mobile",
     "expression": "expression formula equation",
     "query": "query queries q keyword keywords search term terms topic question",
@@ -130,8 +134,9 @@ CATCH_ALL_WORDS = _words("when whenever any anything first")
 LISTING_WORDS = _words("find search list which")
 READING_WORDS = _words("read open fetch full say says summarise summarize tell quote show what")
 ALL_OF_THEM = _words("all each every compare")
+NAME_PARTS = {"firstname": 0, "givenname": 0, "lastname": -1, "familyname": -1, "surname": -1}
 NAME_PARTICLES = _words("de da del van von der es upon")
-BETWEEN_LABEL_AND_VALUE = "is are id number no of with the was as include"
+BETWEEN_LABEL_AND_VALUE = "is are id number no of with the a an was as include"
 ASKING_FOR_A_SEARCH = "search find research web online internet mention separately list"
 # A tool whose name opens with one of these changes something.
 ACTIONS = _words(

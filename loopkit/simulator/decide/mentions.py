@@ -17,6 +17,7 @@ PATTERNS = {
     "email": r"\w[\w.+-]{0,63}@[\w-]+(?:\.[\w-]+)+",
     "date": rf"\d{{4}}-\d\d-\d\d(?:T[\d:]+Z?)?|(?:{DAY} {MONTH}|{MONTH} {DAY}\b)(?:,? \d{{4}})?"
     rf"|(?i:{lexicon.DAYS})\b",
+    "unit": rf"(?i:{lexicon.UNITS})\b",
     "time": r"\d{1,2}:\d\d(?: ?[ap]m\b)?|\d{1,2} ?[ap]m\b",
     "phone": r"\+\d[\d ()-]{6,18}\d|(?:\(?\d{3}\)?[ -])?\d{3}-\d{4}(?![\w-])",
     "path": r"[\w./~-]{1,200}\.[a-z]{2,4}\b|(?<!\S)[.~]?/\w[\w/-]*",
@@ -81,7 +82,7 @@ def _kind_of_word(word: str, preceding: str, ignored: frozenset[str]) -> str:
     lower = word.lower()
     if lower in lexicon.NUMBERS:
         return "spelled"
-    if word in lexicon.NAME_PARTICLES or lower in lexicon.UNITS or word == "I":
+    if word in lexicon.NAME_PARTICLES or word == "I":
         return ""
     is_asking = stems(word) <= ignored or stem(lower) == "id"
     is_common = is_asking or lower in lexicon.FILLER or lower in lexicon.COMMANDS

@@ -55,7 +55,7 @@ def from_history(tool: Tool, text: str, turn: Turn) -> list[Call]:
 
 
 def _not_yet_made(wanted: list[Call], turn: Turn) -> list[Call]:
-    """A call that was made in other words, such as "New York" for "NY", stands for the next one of its tool."""
+    """A call made in other words, such as "New York" for "NY", stands for the next one of its tool."""
     if not turn.calls:
         return wanted
     keys = {call.key for call in wanted}

@@ -20,9 +20,11 @@ RETRY_MAY_HELP = re.compile(r"(?i)\b(?:re-?try|try(?:ing)? (?:it |once )?again|t
 RETRY_IS_USELESS = re.compile(
     r"(?i)(?:not|n't|never|no (?:point|use)(?: in)?) (?:help|re-?try|try|temporary)|\bpermanent|again with\b"
 )
-READS_AS_A_FAILURE = re.compile(r"(?i).{0,30}\b(?:error|fail)")
+READS_AS_A_FAILURE = re.compile(r"(?i).{0,30}\b(?:error|fail|incorrect|invalid)")
+CORRECTION = re.compile(r"""(?i)(?:did you mean|correct \w+ is|again with) ["']([^"']{1,100})["']""")
 ELLIPSIS = re.compile(r"(?i)(?:and|now|also|what about|how about|same for)\b")
 ASKS_FOR_A_TOOL = re.compile(r"(?i)\b(?:use|using|call|with) (?:a|the|your) (?:\w+ )?tools?\b")
+ASKS_FOR_ANYTHING = re.compile(r"(?i)\b(?:details|info|information|tell me) (?:about|on) ")
 ASKS_ABOUT_THE_USER = re.compile(r"(?i)\bmy name\b|\bam i\b")
 
 
@@ -51,16 +53,18 @@ def forced_plan(turn: Turn, tools: Tools, name: str | None) -> list[Call]:
 
 
 def retry_once(turn: Turn, tools: Tools) -> list[Call]:
-    """Repeat a failed call if its error says that another try may help."""
-    return [
-        call
-        for call in turn.last_round
-        if (call.failed or READS_AS_A_FAILURE.match(call.result))
-        and RETRY_MAY_HELP.search(call.result)
-        and not RETRY_IS_USELESS.search(call.result)
-        and turn.times_made[call.key] == 1
-        and any(tool.name == call.name and not tool.on_server for tool in tools)
-    ]
+    """Repeat a failed call if its error says that another try may help, or offers a corrected value."""
+    calls = []
+    for call in turn.last_round:
+        has_failed = call.failed or READS_AS_A_FAILURE.match(call.result)
+        if not has_failed or call.on_server or all(tool.name != call.name for tool in tools):
+            continue
+        if len(call.input) == 1 and (correction := CORRECTION.search(call.result)):
+            corrected = Call(call.name, dict.fromkeys(call.input, correction[1]))
+            calls += [] if turn.times_made[corrected.key] else [corrected]
+        elif RETRY_MAY_HELP.search(call.result) and not RETRY_IS_USELESS.search(call.result):
+            calls += [call] if turn.times_made[call.key] == 1 else []
+    return calls
 
 
 def continue_the_last_question(turn: Turn, tools: Tools) -> list[Call]:
@@ -77,14 +81,15 @@ def continue_the_last_question(turn: Turn, tools: Tools) -> list[Call]:
     return []
 
 
-def do_as_told(turn: Turn, tools: Tools) -> list[Call]:
-    """With no better lead, "use a tool" takes the first that fits, and so does a name in the system prompt."""
+def take_any_that_fits(turn: Turn, tools: Tools) -> list[Call]:
+    """On "use a tool", "tell me about ...", or a system prompt that names one, any tool that fits."""
     if turn.calls:
         return []
     for tool in tools:
         # A subject that the lexicon knows, such as weather, would have been recognised in the question.
+        is_invited = tool.is_named_in(turn.system) or ASKS_FOR_ANYTHING.search(turn.question)
         is_general = tool.cues == tool.nouns and (tool.takes("text") or not is_statement(turn.question))
-        is_wanted = ASKS_FOR_A_TOOL.search(turn.question) or (is_general and tool.is_named_in(turn.system))
+        is_wanted = ASKS_FOR_A_TOOL.search(turn.question) or (is_general and is_invited)
         calls = complete_calls(tool, turn.question) if is_wanted and not tool.takes_the_answer else ()
         if calls and not recall(turn.question, turn):
             return list(calls)
@@ -116,8 +121,8 @@ RULES: list[Callable[[Turn, Tools], list[Call]]] = [
     serve_each_part,
     follow_a_result,
     continue_the_last_question,
-    do_as_told,
     search_as_a_last_resort,
+    take_any_that_fits,
     hand_in_the_answer,
 ]
 

@@ -1,21 +1,24 @@
 """Reading the arguments that are not one mention: choices, flags, queries and free text."""
 
+import json
 import re
 from collections.abc import Callable
 from typing import Any
 
 from loopkit.simulator.decide import lexicon
 from loopkit.simulator.decide.arithmetic import find_expressions
-from loopkit.simulator.decide.candidates import LIST_GAP, Source
+from loopkit.simulator.decide.candidates import Source
 from loopkit.simulator.decide.tools import Parameter, Tool
 from loopkit.simulator.decide.words import content_words, stem, stems, with_hints, words
 
+# What opens a message: a colon, "saying", or "that" after "note" or the end of an address.
 DICTATION = re.compile(
     r":\s+|,? (?:saying|that says|to say|(?:and )?(?:tell|telling) (?:him|her|them)) (?:that )?"
-    r"|(?:(?<=[Nn]ote)|(?<=down)|(?<=emember)|(?<=\.\w\w)|(?<=\.\w\w\w)) that "  # The last two end an address.
+    r"|(?:(?<=[Nn]ote)|(?<=down)|(?<=emember)|(?<=\.\w\w)|(?<=\.\w\w\w)) that "
 )
 LIST_SEPARATOR = re.compile(r"[,;]\s*(?:and |or )?| and |\n(?:[-*] |\d{1,3}[.)] )?")
 TOPIC_LEAD_IN = re.compile(r"\b(?:about|for|on|regarding|mentions?|mentioning) ")
+ASSIGNED = r"""(?:"([^"]*)"|'([^']*)'|(?P<bare>[^,;\n}\]]{1,300}?)(?=[,;\n}\]]|\.?$|\. | and ))"""
 ASKING = stems(lexicon.ASKING_FOR_A_SEARCH)
 
 
@@ -23,10 +26,13 @@ def read_options(parameter: Parameter, source: Source) -> list[Any]:
     if not parameter.options:
         return []
     said = stems(source.text) | set(re.findall(r"\d+", source.text))
+    said |= {each.value[0].lower() for each in source.mentions("unit")}  # "c" for Celsius.
     named = [each for each in parameter.options if (stems(str(each)) or {str(each)}) <= said]
     named.sort(key=lambda option: source.text.lower().find(str(option).lower()))
     hinted = [each for each in parameter.options if with_hints(stems(str(each))) & said]
-    return named if parameter.is_list or len(source.tool.parameters) == 1 else (named or hinted)[:1]
+    if parameter.is_list or len(source.tool.parameters) == 1:
+        return named
+    return (named or hinted or list(parameter.options if parameter.required else ()))[:1]
 
 
 def read_flag(parameter: Parameter, source: Source) -> list[Any]:
@@ -40,28 +46,39 @@ def read_flag(parameter: Parameter, source: Source) -> list[Any]:
     return [not is_denied and said[places[-1] + 1 :][:1] not in (["false"], ["no"])]
 
 
+def read_json(parameter: Parameter, source: Source) -> list[Any]:
+    """`sizes = [1, 2]`: a list or an object that is written out in full."""
+    is_compound = parameter.is_list or parameter.type == "object"
+    match = is_compound and re.search(rf"{_name_pattern(parameter)} ?[=:] ?(?=[\[{{])", source.text)
+    try:
+        value = json.JSONDecoder(parse_constant=str).raw_decode(source.text, match.end())[0] if match else []
+    except (ValueError, RecursionError):
+        return []
+    return value if isinstance(value, list) else [value]
+
+
 def read_assignment(parameter: Parameter, source: Source) -> list[Any]:
     """`city = Oslo`, or one field among several, as in `Title: Emma, Pages: 474`."""
-    has_fields = source.text.count(":") > 1
-    if (
-        parameter.type == "object"
-        or parameter.is_list
-        or parameter.options
-        or not (has_fields or "=" in source.text)
-    ):
+    signs = "=:" if source.text.count(": ") > 1 else "="
+    if parameter.type == "object" or parameter.is_list or parameter.options:
         return []
-    name = re.escape(parameter.name[:64]).replace("_", "[_ ]")
-    value = r"""(?:"([^"]*)"|'([^']*)'|([^,;\n}\]]{1,300}?)(?=[,;\n}\]]|\.?$|\. | and ))"""
-    matches = list(re.finditer(rf"(?i)\b{name} ?[={':' * has_fields}] ?{value}", source.text))
-    if (
-        len(matches) == 1
-        and not has_fields
-        and source.text.count("=") == 1
-        and LIST_GAP.match(source.text, matches[0].end())
-    ):
+    if signs == "=" and "=" not in source.text:
         return []
-    values = [parameter.convert(match[match.lastindex or 0].strip()) for match in matches]
+    values = []
+    for match in re.finditer(rf"{_name_pattern(parameter)} ?[{signs}] ?{ASSIGNED}", source.text):
+        text = match["bare"] or match[match.lastindex or 0]
+        head, _, last = text.strip().rpartition(" ")
+        values.append(
+            parameter.convert(head if match["bare"] and head and last in lexicon.FILLER else text.strip())
+        )
     return [value for value in values if value is not None]
+
+
+def read_part_of_a_name(parameter: Parameter, source: Source) -> list[Any]:
+    index = lexicon.NAME_PARTS.get("".join(words(parameter.name)))
+    if index is None:
+        return []
+    return [each.value.split()[index] for each in source.mentions("name") if " " in each.value][:1]
 
 
 def read_expression(parameter: Parameter, source: Source) -> list[Any]:
@@ -106,11 +123,17 @@ def read_text(parameter: Parameter, source: Source) -> list[Any]:
 READERS: list[Callable[[Parameter, Source], list[Any]]] = [
     read_options,
     read_flag,
+    read_json,
     read_assignment,
+    read_part_of_a_name,
     read_expression,
     read_query,
     read_text,
 ]
+
+
+def _name_pattern(parameter: Parameter) -> str:
+    return r"(?i)\b" + re.escape(parameter.name[:64]).replace("_", "[_ ]")
 
 
 def _topic(text: str, tool: Tool) -> str:

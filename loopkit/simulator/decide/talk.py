@@ -14,6 +14,7 @@ from loopkit.simulator.decide.words import is_statement, sentences, words
 
 LONGEST_QUOTE = 1_000
 LONGEST_COUNT = 100_000
+MOST_QUOTED = 60
 MOST_RECALLED = 8
 REPEAT = re.compile(
     r"(?i)(?:^|(?<=[.!?] ))(?:please |now )?(?:repeat|echo|say|(?:reply|respond|answer) with)"
@@ -24,7 +25,7 @@ NO_TOOLS = re.compile(
     r"(?i)\b(?:not|don't|never|without) (?:call|use|calling|using) (?:\w+ )?tools?\b(?! \w)"
 )
 OWN_WORDS = re.compile(
-    r"(?i)\b(?:did i (?:just |first )?(?:say|ask)|i (?:said|asked)|my (?:first|last) (?:message|question))\W*$"
+    r"(?i)\b(?:did i (?:just |first )?(?:say|ask)|i said|my (?:first|last) (?:message|question))\W*$"
 )
 
 
@@ -44,7 +45,9 @@ def report_results(turn: Turn, tools: Tools) -> str:
     if not turn.calls:
         return ""
     recovered = {call.key for call in turn.calls if not call.failed}
-    lines = [_quote(call) for call in turn.calls if not (call.failed and call.key in recovered)]
+    lines = [
+        _quote(call) for call in turn.calls[-MOST_QUOTED:] if not (call.failed and call.key in recovered)
+    ]
     parts = parts_of(turn.question, tools)
     lines += [_recollection(part, turn) for part in parts if len(parts) > 1]
     return "\n".join(filter(None, lines))
@@ -145,7 +148,7 @@ def _recollection(part: Part, turn: Turn) -> str:
 
 
 def _quote(call: Call) -> str:
-    arguments = ", ".join(_shorten(str(value), 60) for value in call.input.values())
+    arguments = ", ".join([_shorten(str(value), 60) for value in call.input.values()])
     result = _shorten(call.result.strip(), LONGEST_QUOTE) or "no text"
     return f"{call.name}({arguments}) {'failed' if call.failed else 'returned'}: {result}"
 

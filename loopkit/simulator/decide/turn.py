@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -12,21 +12,21 @@ from loopkit.simulator.decide.words import clip, content_words
 from loopkit.simulator.wire import Json
 
 RECENT_BLOCKS = 12
+RESULTS = ("tool_result", "web_search_tool_result")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)  # Not frozen: the result is filled in when it is read.
 class Call:
     name: str
     input: Json
     on_server: bool = False
+    round: int = 0
     result: str = ""
     failed: bool = False
-    round: int = 0
+    key: str = field(init=False)  # The same for two calls that ask the same thing.
 
-    @cached_property
-    def key(self) -> str:
-        """The same for two calls that ask the same thing."""
-        return f"{self.name} {sorted(self.input.items())}".lower()
+    def __post_init__(self) -> None:
+        self.key = f"{self.name} {sorted(self.input.items())}".lower()
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,8 @@ class Turn:
 
     @property
     def last_round(self) -> list[Call]:
-        return [call for call in self.calls if call.round == self.calls[-1].round]
+        last = self.calls[-1].round if self.calls else 0
+        return [call for call in self.calls if call.round == last]
 
     @cached_property
     def times_made(self) -> Counter[str]:
@@ -90,29 +91,29 @@ def _asks_something(message: Json) -> bool:
     """A note beside tool results, or a bare "go on", leaves the earlier question standing."""
     if message["role"] != "user":
         return False
-    text = clip(text_of(message["content"]))
-    if any(block.get("type") == "tool_result" for block in blocks_of(message["content"])):
+    content = message["content"]
+    if content and isinstance(content, list) and content[0]["type"] == "tool_result":
+        text = clip(text_of(content)) if content[-1]["type"] == "text" else ""
         return "?" in text and bool(content_words(text))
-    return text.lower().strip(" .!").removeprefix("please ") not in lexicon.NUDGES
+    return clip(text_of(content)).lower().strip(" .!").removeprefix("please ") not in lexicon.NUDGES
 
 
 def _calls_in(messages: list[Json]) -> tuple[list[Call], list[tuple[str, str]]]:
+    """The calls with their results, and the searches still open. A draft's blocks have no ids yet."""
     calls: list[Call] = []
-    waiting: dict[str, tuple[int, Json]] = {}
+    waiting: dict[str | None, Call] = {}
     for index, message in enumerate(messages):
-        for block in blocks_of(message["content"]):
-            kind = str(block.get("type"))
+        for block in () if isinstance(message["content"], str) else message["content"]:
+            kind = block["type"]
             if kind == "tool_use" or (kind == "server_tool_use" and block.get("name") == "web_search"):
                 arguments = block["input"] if isinstance(block.get("input"), dict) else {}
-                waiting[str(block.get("id", "new"))] = len(calls), block
-                calls.append(Call(block["name"], arguments, kind != "tool_use", round=index))
-            elif kind.endswith("tool_result") and (
-                pair := waiting.pop(str(block.get("tool_use_id", "new")), None)
-            ):
-                call = calls[pair[0]]
-                calls[pair[0]] = Call(call.name, call.input, call.on_server, *_outcome(block), call.round)
-    still_open = [(key, calls[index]) for key, (index, _) in waiting.items() if calls[index].on_server]
-    return calls, [(key, str(call.input.get("query", ""))) for key, call in still_open]
+                calls.append(Call(block["name"], arguments, kind != "tool_use", index))
+                waiting[block.get("id")] = calls[-1]
+            elif kind in RESULTS and (call := waiting.pop(block.get("tool_use_id"), None)):
+                call.result, call.failed = _outcome(block)
+    return calls, [
+        (key, str(call.input.get("query"))) for key, call in waiting.items() if key and call.on_server
+    ]
 
 
 def _outcome(block: Json) -> tuple[str, bool]:

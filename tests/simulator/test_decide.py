@@ -1,0 +1,236 @@
+"""What the simulated model chooses to say and call, over whole runs of a plain loop."""
+
+import json
+import time
+
+import pytest
+
+from loopkit.simulator.reply import reply
+
+
+def tool(name, description="", /, **types):
+    properties = {key: {"type": value} for key, value in types.items()}
+    schema = {"type": "object", "properties": properties, "required": list(types)}
+    return {"name": name, "description": description, "input_schema": schema}
+
+
+WEATHER = tool("get_weather", "Get the current weather for a city.", city="string")
+CLOCK = tool("get_time", "Get the local time in a city.", city="string")
+EMAIL = tool("send_email", "Send an email.", to="string", body="string")
+SHOP = [
+    tool(f"get_{noun}", f"Look up one {noun}.", **{f"{noun}_id": "string"})
+    for noun in ("depot", "order", "customer")
+]
+NOTES = [
+    tool("search_notes", "Search by topic. Use this when you have no id.", query="string"),
+    tool("get_note", "Fetch one note by its id, such as note-001.", note_id="string"),
+]
+RESULTS = {
+    "get_order": "Order {} belongs to customer C-17",
+    "get_customer": "Customer {} is served by depot D-3",
+    "get_depot": "Depot {} closes at 17:00",
+    "search_notes": "note-004: Travel budget\nnote-007: Offsite",
+    "get_weather": "Rain over {}",
+    "add": "8",
+}
+
+
+def run(question, tools=(), history=(), results=RESULTS, is_error=False, **request):
+    """The calls of each round, the final text, and the messages. Results go back in reverse order."""
+    messages, rounds = [*history, {"role": "user", "content": question}], []
+    for _ in range(8):
+        body = reply(
+            {"model": "claude-haiku-4-5", "max_tokens": 4000, "messages": messages, "tools": tools} | request
+        )
+        messages.append({"role": "assistant", "content": body["content"]})
+        calls = [block for block in body["content"] if block["type"] == "tool_use"]
+        if not calls:
+            return rounds, body["content"][-1]["text"], messages
+        rounds.append([(call["name"], *call["input"].values()) for call in calls])
+        answers = [
+            {"type": "tool_result", "tool_use_id": call["id"], "is_error": is_error}
+            | {
+                "content": results.get(call["name"], "ok").replace(
+                    "{}", str(next(iter(call["input"].values()), ""))
+                )
+            }
+            for call in reversed(calls)
+        ]
+        messages.append({"role": "user", "content": answers})
+    pytest.fail(f"The model never stopped calling: {rounds}")
+
+
+@pytest.mark.parametrize("greeting", ["Hello", "hi there!", "Good morning, Claude. How are you?"])
+def test_a_greeting_gets_a_greeting_and_no_call(greeting):
+    assert run(greeting, [WEATHER, *NOTES])[:2] == ([], "Hello! How can I help?")
+
+
+@pytest.mark.parametrize(
+    "statement", ["I live in Oslo.", "My order number is 4471", "Remember that the door is red."]
+)
+def test_a_statement_is_acknowledged_without_a_call(statement):
+    assert run(statement, [WEATHER, *SHOP])[:2] == ([], "Noted.")
+
+
+@pytest.mark.parametrize(
+    "question", ["What is the capital of France?", "Which is the largest city in Peru?", "Write a poem"]
+)
+def test_anything_else_gets_an_honest_no(question):
+    rounds, text, _ = run(question, [WEATHER])
+    assert not rounds
+    assert "simulator" in text
+
+
+@pytest.mark.parametrize(
+    ("role", "fact", "question", "value"),
+    [
+        ("user", "My name is Ada", "What is my name?", "Your name is Ada."),
+        ("user", "Hi, I'm Grace.", "Who am I?", "Grace"),
+        ("user", "I live in Lima.", "What city do I live in?", "Lima"),
+        ("user", "My favourite colour is teal.", "Remind me of my favorite color", "teal"),
+        ("user", "Bring the blue folder", "What did I just say?", "blue folder"),
+        ("assistant", "Your order number is 4471.", "What is my order number?", "4471"),
+    ],
+)
+def test_a_fact_is_recalled_only_from_the_history_that_was_sent(role, fact, question, value):
+    filler = [{"role": "assistant", "content": "Noted."}]
+    assert value in run(question, history=[{"role": role, "content": fact}, *filler])[1]
+    assert "not been told" in run(question)[1]
+
+
+def test_recall_reads_the_system_prompt_and_prefers_the_newest_fact():
+    system = "The door code is 1234."
+    assert "1234" in run("What is the door code?", system=system)[1]
+    history = run("The door code is 9876.")[2]
+    assert "9876" in run("What is the door code?", history=history, system=system)[1]
+
+
+def test_a_fact_about_something_else_is_not_an_answer():
+    assert "not been told" in run("What is my dog's name?", history=run("My name is Ada.")[2])[1]
+
+
+def test_repeating_and_counting():
+    assert run("Repeat exactly: the weather in Oslo\nEND", [WEATHER])[:2] == ([], "the weather in Oslo\nEND")
+    assert run("Count from 3 to 6")[1] == "3, 4, 5, 6"
+
+
+@pytest.mark.parametrize(
+    ("question", "cities"),
+    [
+        ("What is the weather in Oslo, Lima and Accra?", ["Oslo", "Lima", "Accra"]),
+        ("weather in oslo, new york and accra", ["oslo", "new york", "accra"]),
+        ("Weather in Oslo, Lima?", ["Oslo", "Lima"]),
+        ("Weather in Paris, France?", ["Paris"]),
+        ("Is São Paulo warmer than Rio de Janeiro?", ["São Paulo", "Rio de Janeiro"]),
+        ("I'm off to St. Louis. Do I need an umbrella?", ["St. Louis"]),
+    ],
+)
+def test_each_city_gets_a_call_and_its_own_result(question, cities):
+    rounds, text, _ = run(question, [CLOCK, WEATHER])
+    assert rounds == [[("get_weather", city) for city in cities]]
+    assert text.splitlines() == [f"get_weather({city}) returned: Rain over {city}" for city in cities]
+
+
+def test_parts_of_a_question_go_to_different_tools():
+    rounds, _, messages = run("What's the weather in Oslo and what time is it in Lima?", [WEATHER, CLOCK])
+    assert rounds == [[("get_weather", "Oslo"), ("get_time", "Lima")]]
+    assert messages[1]["content"][0]["type"] == "text"
+
+
+def test_a_missing_argument_is_asked_for_and_not_invented():
+    rounds, text, _ = run("What's the weather like today?", [WEATHER])
+    assert not rounds
+    assert "city" in text
+
+
+@pytest.mark.parametrize(
+    ("question", "depth"),
+    [
+        ("When does the depot for order A-104 close?", 3),
+        ("What time does order A-104's depot shut?", 3),
+        ("Which depot serves order A-104?", 2),
+        ("Who placed order A-104?", 1),
+    ],
+)
+def test_a_chain_goes_as_far_as_the_question_needs(question, depth):
+    chain = [[("get_order", "A-104")], [("get_customer", "C-17")], [("get_depot", "D-3")]]
+    assert run(question, SHOP)[0] == chain[:depth]
+
+
+def test_a_chain_reads_json_results():
+    results = {
+        "get_order": json.dumps({"total": 12, "customer_id": "C-9"}),
+        "get_customer": '{"depot": "D-1"}',
+    }
+    rounds = run("When does the depot for order A-1 close?", SHOP, results=results)[0]
+    assert rounds[1:] == [[("get_customer", "C-9")], [("get_depot", "D-1")]]
+
+
+def test_a_topic_is_searched_and_an_id_is_fetched():
+    fetch = [("get_note", "note-004")]
+    assert run("What do my notes say about travel?", NOTES)[0] == [[("search_notes", "travel")], fetch]
+    assert run("Show me note-004", NOTES)[0] == [fetch]
+    rounds, _, history = run("Find notes about travel", NOTES)
+    assert rounds == [[("search_notes", "travel")]]
+    assert run("Open that note", NOTES, history)[0] == [fetch]
+    assert run("Read the second one", NOTES, history)[0] == [[("get_note", "note-007")]]
+
+
+def test_a_description_that_says_when_to_use_a_tool_routes_better():
+    question = "What did we decide on pricing?"
+    assert run(question, NOTES)[0][0][0][0] == "search_notes"
+    assert run(question, [each | {"description": "Notes."} for each in NOTES])[0] == []
+
+
+def test_a_follow_up_reuses_the_last_tool():
+    history = run("Weather in Oslo?", [CLOCK, WEATHER])[2]
+    assert run("And in Lima?", [CLOCK, WEATHER], history)[0] == [[("get_weather", "Lima")]]
+
+
+def test_a_result_is_passed_on_to_a_side_effect():
+    rounds = run("Get the weather in Oslo and email it to ada@example.com", [WEATHER, EMAIL])[0]
+    assert rounds == [[("get_weather", "Oslo")], [("send_email", "ada@example.com", "Rain over Oslo")]]
+
+
+def test_a_tool_that_changes_things_needs_its_verb():
+    delete = tool("delete_note", "Delete a note.", note_id="string")
+    assert run("What is in note-004?", [delete])[0] == []
+    assert run("Remove note-004", [*NOTES, delete])[0] == [[("delete_note", "note-004")]]
+
+
+def test_a_sum_is_worked_out_one_operator_at_a_time():
+    tools = [tool(name, x="number", y="number") for name in ("divide", "add")]
+    assert run("What is (3 + 5) / 4?", tools)[0] == [[("add", 3, 5)], [("divide", 8, 4)]]
+    assert run("Add 3 and 5, then divide that by 2.", tools)[0] == [[("add", 3, 5)], [("divide", 8, 2)]]
+
+
+@pytest.mark.parametrize(
+    ("error", "tried"),
+    [
+        ("Timed out. Try again.", ["Olso", "Olso"]),
+        ("No such city. Trying again will not help.", ["Olso"]),
+        ("failed", ["Olso"]),
+        ("No such city. Did you mean 'Oslo'?", ["Olso", "Oslo"]),
+    ],
+)
+def test_an_error_is_retried_once_if_that_may_help_and_then_reported(error, tried):
+    rounds, text, _ = run("Weather in Olso?", [WEATHER], results={"get_weather": error}, is_error=True)
+    assert rounds == [[("get_weather", city)] for city in tried]
+    assert f"failed: {error}" in text
+
+
+def test_a_note_after_the_results_does_not_replace_the_question():
+    messages = run("Weather in Oslo?", [WEATHER])[2][:3]
+    messages[2]["content"].append({"type": "text", "text": "Keep it short."})
+    body = reply({"model": "claude-haiku-4-5", "max_tokens": 100, "messages": messages, "tools": [WEATHER]})
+    assert "Rain over Oslo" in body["content"][0]["text"]
+
+
+@pytest.mark.parametrize(
+    "unit", ["a", " ", "'a ", "1 + ", "Oslo, ", "a.", "a-", "weather in X. ", "a@", "(", "my a and "]
+)
+def test_a_huge_question_is_read_quickly(unit):
+    request = {"model": "claude-sonnet-5", "max_tokens": 100, "tools": [WEATHER, EMAIL, *SHOP, *NOTES]}
+    started = time.process_time()
+    reply(request | {"messages": [{"role": "user", "content": f"Weather in {unit * 50_000}?"}]})
+    assert time.process_time() - started < 1
