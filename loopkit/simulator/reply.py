@@ -31,6 +31,9 @@ def finish(draft: Draft, request: Json, context_window: int | None = None) -> Js
 
     seed = _seed(request)
     content = _on_the_wire(draft.blocks, seed)
+    was_cut = draft.cut_at is not None or draft.stop_sequence
+    while was_cut and content and content[-1]["type"] == "thinking":
+        content.pop()  # A turn that ends on a thought could not be sent back.
     return {
         "model": model.id,
         "id": _identifier("msg", seed),

@@ -54,6 +54,13 @@ def test_a_side_effect_asked_for_twice_is_called_twice(question):
     assert inputs(question, "withdraw", {"amount": NUMBER}) == [{"amount": 80}] * 2
 
 
+def test_each_clause_keeps_its_own_pair_of_arguments():
+    made = inputs(
+        "Withdraw 70 from savings and 50 from checking", "withdraw", {"account": TEXT, "amount": WHOLE}
+    )
+    assert made == [{"account": "savings", "amount": 70}, {"account": "checking", "amount": 50}]
+
+
 CONTACT = {
     "name": TEXT,
     "email": TEXT,

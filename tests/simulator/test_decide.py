@@ -119,6 +119,8 @@ def test_repeating_and_counting():
     [
         ("What is the weather in Oslo, Lima and Accra?", ["Oslo", "Lima", "Accra"]),
         ("weather in oslo, new york and accra", ["oslo", "new york", "accra"]),
+        ("WHAT IS THE WEATHER IN OSLO?", ["OSLO"]),
+        ("What is the Weather in Mexico City?", ["Mexico City"]),
         ("Weather in Oslo, Lima?", ["Oslo", "Lima"]),
         ("Weather in Paris, France?", ["Paris"]),
         ("Is São Paulo warmer than Rio de Janeiro?", ["São Paulo", "Rio de Janeiro"]),
@@ -138,9 +140,10 @@ def test_parts_of_a_question_go_to_different_tools():
 
 
 def test_a_missing_argument_is_asked_for_and_not_invented():
-    rounds, text, _ = run("What's the weather like today?", [WEATHER])
+    rounds, text, history = run("What's the weather like today?", [WEATHER])
     assert not rounds
     assert "city" in text
+    assert run("Oslo", [WEATHER], history)[0] == [[("get_weather", "Oslo")]]
 
 
 @pytest.mark.parametrize(

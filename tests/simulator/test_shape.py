@@ -117,6 +117,11 @@ def test_thinking_is_signed_and_follows_the_setting_or_the_model():
     assert kinds(ask("Hello", model="claude-haiku-5-5", thinking={"type": "disabled"})) == ["text"]
 
 
+def test_a_reply_cut_inside_its_thinking_does_not_end_on_the_thought():
+    body = ask("Hello", model="claude-haiku-5-5", max_tokens=5)
+    assert (body["stop_reason"], body["content"]) == ("max_tokens", [])
+
+
 def test_a_reply_is_a_pure_function_of_the_request():
     first = ask(CITIES, tools=[WEATHER])
     first["content"][1]["input"]["city"] = "changed by the caller"

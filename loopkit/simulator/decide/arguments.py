@@ -1,5 +1,6 @@
 """Filling a tool's arguments with values that a text spells out."""
 
+import re
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -19,12 +20,18 @@ from loopkit.simulator.decide.tools import Parameter, Tool
 from loopkit.simulator.decide.turn import Call
 from loopkit.simulator.wire import Json
 
+CLAUSE_END = re.compile(r",? and |[,;] ")
 UNKNOWN = "<UNKNOWN>"  # What the real model writes when it is forced to fill a blank.
 
 
 @lru_cache(maxsize=512)
 def fill(tool: Tool, text: str) -> tuple[Json, ...]:
     """One input for each entity that the text lists. What the text does not give is left out."""
+    clauses = CLAUSE_END.split(text)
+    if len(clauses) > 1 and len(tool.missing({})) > 1 and not tool.is_record and not tool.takes("text"):
+        rows = [fill(tool, clause)[0] for clause in clauses]  # "70 from savings and 50 from checking"
+        if not any(map(tool.missing, rows)):
+            return tuple(rows)
     columns = _columns(tool.parameters, Source(text, tool))
     count = 1 if tool.is_record else max(map(len, columns.values()), default=1)
     return tuple(

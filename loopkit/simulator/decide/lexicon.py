@@ -50,7 +50,7 @@ UNITS = "celsius|fahrenheit|kelvin|metric|imperial"
 # A word on the right, in a question, points at a tool or argument that has the word on the left.
 HINTS = {
     "weather": "forecast temperature rain snow sunny warm warmer warmest cold colder coldest hot hotter wind"
-    " windy umbrella degrees cloudy",
+    " windy umbrella coat jacket outside degrees cloudy",
     "temperature": "weather warm warmer cold colder hot hotter degrees",
     "forecast": "weather rain snow",
     "time": "clock late",
@@ -91,7 +91,7 @@ HINTS = {
 
 # What an argument holds, going by a word in its name.
 KINDS = {
-    "id": "id ids isbn sku ref reference code number ticker symbol key",
+    "id": "id ids isbn sku ref reference code number ticker symbol",
     "email": "email mail",
     "url": "url uri link website",
     "path": "path file filename filepath directory",

@@ -59,11 +59,15 @@ class Mention:
 def mentions(text: str, ignored: frozenset[str]) -> tuple[Mention, ...]:
     """`ignored` holds the stems that belong to the asking, and so cannot be a value."""
     spans: list[tuple[str, int, int]] = []
+    is_shouted = text.isupper()
     for token in TOKEN.finditer(text):
         kind, start, end = str(token.lastgroup), token.start(), token.end()
         if kind == "word":
             word = CONTRACTION.sub("", token[0])
-            kind, end = _kind_of_word(word, text[max(start - 3, 0) : start], ignored), start + len(word)
+            end = start + len(word)
+            opens_sentence = is_shouted or text[max(start - 3, 0) : start].rstrip(" ")[-1:] in ".?!\n"
+            continues_name = bool(spans) and (spans[-1][0], spans[-1][2]) == ("name", start - 1)
+            kind = _kind_of_word(word, ignored, opens_sentence, continues_name)
         if kind in ("name", "phrase") and spans and spans[-1][0] == kind:
             gap = text[spans[-1][2] : start]
             if gap == " " or gap.strip() in lexicon.NAME_PARTICLES:
@@ -78,7 +82,7 @@ def without_json_quotes(result: str) -> str:
     return JSON_PUNCTUATION.sub(r"\1", result) if result.lstrip()[:1] in ("{", "[") else result
 
 
-def _kind_of_word(word: str, preceding: str, ignored: frozenset[str]) -> str:
+def _kind_of_word(word: str, ignored: frozenset[str], opens_sentence: bool, continues_name: bool) -> str:
     lower = word.lower()
     if lower in lexicon.NUMBERS:
         return "spelled"
@@ -86,8 +90,8 @@ def _kind_of_word(word: str, preceding: str, ignored: frozenset[str]) -> str:
         return ""
     is_asking = stems(word) <= ignored or stem(lower) == "id"
     is_common = is_asking or lower in lexicon.FILLER or lower in lexicon.COMMANDS
-    opens_sentence = preceding.rstrip(" ")[-1:] in ".?!\n"
-    if word[0].isupper() and not (is_common and opens_sentence) and not (is_asking and word.isupper()):
+    # "City" belongs to the name in "Mexico City", but "Weather" in "the Weather in Oslo" does not.
+    if word[0].isupper() and not (is_common and opens_sentence) and (continues_name or not is_asking):
         return "name"
     return "" if is_common else "phrase"
 

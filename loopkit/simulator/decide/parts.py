@@ -16,7 +16,7 @@ from loopkit.simulator.decide.turn import Call, Turn, text_of
 from loopkit.simulator.decide.words import clip, is_statement, with_hints, words
 
 REFERS_BACK = re.compile(
-    r"(?i)\b(?:it|that|this|them|those|there|my|results?|answer|same|first|second|third|last)\b"
+    r"(?i)\b(?:it|that|this|them|those|there|my|i live|results?|answer|same|first|second|third|last)\b"
 )
 LOOKS_BACK = re.compile(r"(?i)\b(?:earlier|before|already|did you|remind)\b")
 TWICE = re.compile(r"(?i)\btwice\b|\btwo \w+s of\b")

@@ -12,7 +12,7 @@ from loopkit.simulator.decide.mentions import without_json_quotes
 from loopkit.simulator.decide.parts import from_history, serve_each_part
 from loopkit.simulator.decide.recall import recall
 from loopkit.simulator.decide.talk import needs_no_tool
-from loopkit.simulator.decide.tools import Tools
+from loopkit.simulator.decide.tools import Tool, Tools
 from loopkit.simulator.decide.turn import Call, Turn
 from loopkit.simulator.decide.words import clip, is_statement, words
 
@@ -22,7 +22,8 @@ RETRY_IS_USELESS = re.compile(
 )
 READS_AS_A_FAILURE = re.compile(r"(?i).{0,30}\b(?:error|fail|incorrect|invalid)")
 CORRECTION = re.compile(r"""(?i)(?:did you mean|correct \w+ is|again with) ["']([^"']{1,100})["']""")
-ELLIPSIS = re.compile(r"(?i)(?:and|now|also|what about|how about|same for)\b")
+ELLIPSIS = re.compile(r"(?i)^(?:and|now|also)\b|\b(?:what about|how about|same for)\b")
+ASKS_FOR_A_LOOKUP = re.compile(r"(?i)\b(?:check|look up)\b")
 ASKS_FOR_A_TOOL = re.compile(r"(?i)\b(?:use|using|call|with) (?:a|the|your) (?:\w+ )?tools?\b")
 ASKS_FOR_ANYTHING = re.compile(r"(?i)\b(?:details|info|information|tell me) (?:about|on) ")
 ASKS_ABOUT_THE_USER = re.compile(r"(?i)\bmy name\b|\bam i\b")
@@ -72,8 +73,11 @@ def continue_the_last_question(turn: Turn, tools: Tools) -> list[Call]:
     if turn.calls or any(part.tools for part in parts_of(turn.question, tools)):
         return []
     last = next((block for _, block in turn.recent() if block.get("type") == "tool_use"), {})
+    said_last = next((block.get("text", "") for role, block in turn.recent() if role == "assistant"), "")
     for tool in tools:
-        if tool.name == last.get("name") and ELLIPSIS.match(turn.question):
+        if said_last.endswith(f"{tool.name} needs.") and "?" not in turn.question:  # It asked for a value.
+            return list(complete_calls(tool, turn.question))
+        if tool.name == last.get("name") and ELLIPSIS.search(turn.question):
             return [tool.call(last["input"] | each) for each in fill(tool, turn.question) if each]
     if last and not lexicon.READING_WORDS.isdisjoint(words(turn.question)[:1]):
         fetchers = [tool for tool in tools if tool.takes("id") and not tool.acts]
@@ -82,15 +86,9 @@ def continue_the_last_question(turn: Turn, tools: Tools) -> list[Call]:
 
 
 def take_any_that_fits(turn: Turn, tools: Tools) -> list[Call]:
-    """On "use a tool", "tell me about ...", or a system prompt that names one, any tool that fits."""
-    if turn.calls:
-        return []
-    for tool in tools:
-        # A subject that the lexicon knows, such as weather, would have been recognised in the question.
-        is_invited = tool.is_named_in(turn.system) or ASKS_FOR_ANYTHING.search(turn.question)
-        is_general = tool.cues == tool.nouns and (tool.takes("text") or not is_statement(turn.question))
-        is_wanted = ASKS_FOR_A_TOOL.search(turn.question) or (is_general and is_invited)
-        calls = complete_calls(tool, turn.question) if is_wanted and not tool.takes_the_answer else ()
+    """Some requests call for a tool without saying which."""
+    for tool in () if turn.calls else tools:
+        calls = complete_calls(tool, turn.question) if _is_invited(tool, turn, len(tools) == 1) else ()
         if calls and not recall(turn.question, turn):
             return list(calls)
     return []
@@ -125,6 +123,19 @@ RULES: list[Callable[[Turn, Tools], list[Call]]] = [
     take_any_that_fits,
     hand_in_the_answer,
 ]
+
+
+def _is_invited(tool: Tool, turn: Turn, is_alone: bool) -> bool:
+    if tool.takes_the_answer or tool.acts:
+        return False
+    if ASKS_FOR_A_TOOL.search(turn.question):
+        return True
+    if (is_alone or not tool.nouns) and ASKS_FOR_A_LOOKUP.search(turn.question):
+        return True
+    # A subject that the lexicon knows, such as weather, would have been recognised in the question.
+    if tool.cues != tool.nouns or (is_statement(turn.question) and not tool.takes("text")):
+        return False
+    return tool.is_named_in(turn.system) or bool(ASKS_FOR_ANYTHING.search(turn.question))
 
 
 def _is_a_request(text: str) -> bool:

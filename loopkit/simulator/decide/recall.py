@@ -44,7 +44,8 @@ def recall(question: str, turn: Turn) -> str:
     if not wanted:
         return ""
     best, most = "", len(wanted) * 0.6
-    for role, text in _said(turn):
+    is_about_the_model = re.search(r"(?i)\byour\b", question) and not is_about_the_conversation(question)
+    for role, text in [("system", turn.system)] if is_about_the_model else _said(turn):
         for sentence, known in _facts(text):
             # A sentence that only repeats the question holds no answer.
             if (shared := len(wanted & known)) > most and (known - wanted or any(map(str.isdigit, sentence))):

@@ -25,7 +25,7 @@ NO_TOOLS = re.compile(
     r"(?i)\b(?:not|don't|never|without) (?:call|use|calling|using) (?:\w+ )?tools?\b(?! \w)"
 )
 OWN_WORDS = re.compile(
-    r"(?i)\b(?:did i (?:just |first )?(?:say|ask)|i said|my (?:first|last) (?:message|question))\W*$"
+    r"(?i)\b(?:did i (?:just |first )?(?:say|ask(?: about)?)|i said|my (?:first|last) (?:message|question))\W*$"
 )
 
 
@@ -102,8 +102,8 @@ def remember(turn: Turn, tools: Tools) -> str:
 def ask_for_an_argument(turn: Turn, tools: Tools) -> str:
     for part in parts_of(turn.question, tools):
         for tool in part.tools[:1]:
-            if lacking := " or the ".join(each.name for each in tool.missing(fill(tool, part.text)[0])):
-                return f"I have not been told the {lacking}, which {tool.name} needs."
+            if lacking := " or ".join(f"`{each.name}`" for each in tool.missing(fill(tool, part.text)[0])):
+                return f"I have not been told {lacking}, which {tool.name} needs."
     return ""
 
 
@@ -126,7 +126,9 @@ RULES: list[Callable[[Turn, Tools], str]] = [
 
 @lru_cache(maxsize=256)
 def _pleasantry(question: str) -> str:
-    said = set(words(question))
+    said = set(
+        words(question)[:2] if re.match(r"(?i)say (?:hello|hi) (?:in|to)\b", question) else words(question)
+    )
     if said - lexicon.SMALL_TALK - lexicon.FILLER or any(map(str.isdigit, question)):
         return ""
     if said & lexicon.GREETINGS:
