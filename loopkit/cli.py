@@ -17,6 +17,34 @@ def main() -> None:
     """The Loop by Hand: learn the Messages API by writing the agent loop yourself."""
 
 
+@main.command(context_settings={"ignore_unknown_options": True})
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED, metavar="[DIR] [JUPYTER OPTIONS]")
+def lab(arguments: tuple[str, ...]) -> None:
+    """Copy the notebooks to DIR (./workbook by default) and open JupyterLab on the first.
+
+    Run again, it refreshes only the notebooks that you have not touched. Options such as --no-browser
+    and --port=8890 go to JupyterLab.
+    """
+    from loopkit import workbook
+
+    names_folder = bool(arguments) and not arguments[0].startswith("-")
+    folder = Path(arguments[0]) if names_folder else workbook.default_folder()
+    with plain_errors():
+        click.echo(workbook.refresh(folder))
+    workbook.open_lab(folder, arguments[names_folder:])
+
+
+@main.command()
+@click.argument("folder", type=FOLDER, required=False, metavar="[DIR]")
+def progress(folder: Path | None) -> None:
+    """Show what is done, what is next, and confidence against accuracy."""
+    from loopkit import workbook
+    from loopkit.primm.standing import read_standing
+
+    with plain_errors():
+        click.echo(read_standing(folder or workbook.default_folder()))
+
+
 @main.command()
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=8787, show_default=True, help="0 picks a free one."

@@ -14,6 +14,25 @@ from loopkit.client.settings import Settings, SetupError
 MODELS_PAGE = "https://platform.claude.com/docs/en/about-claude/models/overview"
 
 
+class NotSent(BaseException):
+    """A request tried to leave this process inside `offline()`."""
+
+
+@contextmanager
+def offline() -> Iterator[None]:
+    """Stop every SDK client from reaching a network, whoever made it and whatever key it has."""
+    from unittest.mock import patch
+
+    def refuse(*_: object) -> None:
+        raise NotSent
+
+    with (
+        patch.object(httpx2.HTTPTransport, "handle_request", refuse),
+        patch.object(httpx2.AsyncHTTPTransport, "handle_async_request", refuse),
+    ):
+        yield
+
+
 class Meter(httpx2.SyncByteStream, httpx2.AsyncByteStream):
     """Follows one exchange. It stands in for the response's stream, so streaming stays incremental."""
 
@@ -29,7 +48,7 @@ class Meter(httpx2.SyncByteStream, httpx2.AsyncByteStream):
     def sending(self) -> Iterator[None]:
         try:
             yield
-        except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError):
+        except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError, NotSent):
             KERNEL_BUDGET.settle(self.reserved, 0.0)  # It never arrived. Any later failure may be billed.
             raise
 
@@ -77,8 +96,8 @@ class Meter(httpx2.SyncByteStream, httpx2.AsyncByteStream):
             )
         if self.exchange.status == 404 and self.exchange.error == f"model: {self.settings.model}":
             raise SetupError(
-                f"The API has no model {self.settings.model}: it is retired or misspelt. Set LOOPKIT_MODEL in "
-                f".env to a current one from {MODELS_PAGE}, then run the first cell again."
+                f"The API has no model {self.settings.model}: it is retired or misspelt. Set "
+                f"LOOPKIT_MODEL in .env to a current one from {MODELS_PAGE}, then run the first cell again."
             )
 
 

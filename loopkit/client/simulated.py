@@ -1,5 +1,6 @@
 """The real SDK with the simulator for a transport."""
 
+from collections import deque
 from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import httpx2
 from anthropic import Anthropic
 
-from loopkit.client.log import Exchange, keep, log_of
+from loopkit.client.log import Exchange, Log, keep, log_of
 from loopkit.simulator.models import DEFAULT_MODEL
 from loopkit.simulator.wire import ConnectionDropped
 
@@ -25,7 +26,7 @@ stand_ins: set[str] = set()
 class SimulatorTransport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
     def __init__(self, scenarios: Iterable["Scenario"] = (), then: "Scenario | None" = None) -> None:
         self.scenarios, self.then = scenarios, then
-        self.log = log_of(self)
+        self.log: Log = deque()
 
     @cached_property
     def simulator(self) -> "Simulator":
@@ -66,8 +67,12 @@ class StagedAnthropic(Anthropic):
 
 
 def simulate(*scenarios: "Scenario", then: "Scenario | None" = None) -> Anthropic:
-    """A client that is simulated even in live mode. Each valid request takes the next scenario, then `then`."""
-    return StagedAnthropic(**NO_CREDENTIALS, http_client=over(SimulatorTransport(scenarios, then)))
+    """Simulated even in live mode. Each valid request takes the next scenario; after the last, `then`."""
+    return staged_client(SimulatorTransport(scenarios, then))
+
+
+def staged_client(transport: SimulatorTransport) -> Anthropic:
+    return StagedAnthropic(**NO_CREDENTIALS, http_client=over(transport))
 
 
 def over(transport: SimulatorTransport, client_class: Any = httpx2.Client) -> Any:

@@ -1,0 +1,3 @@
+"""What is particular to each notebook: its notes, widget, checks, hints and solution."""
+
+DOCS = "https://platform.claude.com/docs/en/"

@@ -1,0 +1,86 @@
+import json
+from pathlib import Path
+from typing import Any
+
+from anthropic import Anthropic
+
+from loopkit.client.log import exchanges
+from loopkit.primm.checking import Check, Trial, expect, expect_equal
+from loopkit.primm.exercise import Exercise
+from loopkit.simulator.scenarios import say
+
+NAMES = ("Ada", "Grace", "Linus", "Radia", "Edsger", "Barbara")
+TURNS = ["user", "assistant", "user", "assistant", "user"]
+
+
+def chat(trial: Trial, client: Anthropic, history: list[Any], text: str) -> tuple[str, list[Any]]:
+    before = len(exchanges(client))
+    returned = trial.call("chat", client, history, text)
+    expect_equal(len(exchanges(client)) - before, 1, "One call of `chat` should send one request.")
+    is_pair = isinstance(returned, tuple | list) and len(returned) == 2
+    expect(
+        is_pair and isinstance(returned[0], str) and isinstance(returned[1], list),
+        "Return two things: the reply's text as a string, and the new history as a list.",
+        expected=("Hello.", ["..."]),
+        got=returned,
+    )
+    return returned[0], returned[1]
+
+
+def returns_the_reply(trial: Trial) -> None:
+    said = f"Your ticket is number {trial.random.randrange(1000, 9999)}."
+    answer, _ = chat(trial, trial.client(say(said)), [], "Which ticket is mine?")
+    expect_equal(answer, said, "The first value should be the text of the reply.")
+
+
+def keeps_chats_apart(trial: Trial) -> None:
+    client = trial.client()
+    question = f"Where is parcel {trial.random.randrange(1000, 9999)}?"
+    chat(trial, client, [], question)
+    chat(trial, client, [], "Hello")
+    expect(
+        question not in json.dumps(exchanges(client)[-1].messages),
+        "Chat B's request contains chat A's question. Both began with an empty `history`, so your function "
+        "keeps messages somewhere else.",
+    )
+
+
+def recalls_a_fact(trial: Trial) -> None:
+    client, name = trial.client(), trial.random.choice(NAMES)
+    history: list[Any] = []
+    for text in (f"My name is {name}.", "I like trains.", "What is my name?"):
+        answer, history = chat(trial, client, history, text)
+    roles = [message["role"] for message in exchanges(client)[-1].messages]
+    expect(len(roles) > 1, "Request 3 held one message, so the fact never reached the model.")
+    expect("assistant" in roles, "The model cannot see its own replies.", expected=TURNS, got=roles)
+    expect_equal(roles, TURNS, "Request 3 should hold both earlier turns in order, then the new text.")
+    expect(name in answer, f"The name {name} was given in turn 1, but request 3 no longer holds it.")
+
+
+def grows_by_two(trial: Trial) -> None:
+    said = f"Gate {trial.random.randrange(10, 99)}."
+    client = trial.client(say(said))
+    history = [{"role": "user", "content": "Hello"}, {"role": "assistant", "content": "Hello."}]
+    passed_in = [dict(message) for message in history]
+    _, longer = chat(trial, client, passed_in, "Which gate?")
+    expect_equal(passed_in, history, "You changed the caller's list. Build a new one.")
+    expect_equal(len(longer), 4, "The new history is the old one plus two messages.")
+    expect(said in str(longer[-1]), "The last message should hold the reply.", expected=said, got=longer[-1])
+
+
+make = Exercise(
+    name="01-conversations",
+    needs=["chat"],
+    checks=[
+        Check("The reply's text comes back", returns_the_reply),
+        Check("Two chats do not mix", keeps_chats_apart),
+        Check("A fact from turn 1 is recalled in turn 3", recalls_a_fact),
+        Check("The history grows by two, in a new list", grows_by_two),
+    ],
+    hints=[
+        "The request needs everything in `history`, followed by one new user message.",
+        "`history + [message]` makes a new list. `history.append(message)` changes the caller's.",
+        "The list you return is the one you sent plus an assistant message that holds `reply.content`.",
+    ],
+    solution=Path(__file__).with_name("solution.py"),
+)

@@ -1,0 +1,40 @@
+from anthropic.types import MessageParam
+
+from loopkit.client.simulated import simulate
+from loopkit.primm.explorer import choice, explore, slider
+from loopkit.primm.views import View, bars, note, stack
+from loopkit.simulator.models import DEFAULT_MODEL
+
+OPENING, FILLER, CLOSING = "My name is Ada.", "I unpacked another box.", "What is my name?"
+
+
+def chat_costs(turns: int, resend: bool) -> View:
+    client = simulate()
+    history: list[MessageParam] = []
+    tokens = {}
+    known = 0
+    for turn, text in enumerate([OPENING, *[FILLER] * (turns - 2), CLOSING], start=1):
+        history.append({"role": "user", "content": text})
+        reply = client.messages.create(
+            model=DEFAULT_MODEL, max_tokens=100, messages=history if resend else history[-1:]
+        )
+        history.append({"role": "assistant", "content": reply.content})
+        tokens[f"Request {turn}"] = (known, reply.usage.input_tokens - known)
+        known = reply.usage.input_tokens + reply.usage.output_tokens if resend else 0
+    answer = "".join(block.text for block in reply.content if block.type == "text")
+    return stack(
+        note(
+            f"The chat opens with “{OPENING}” and ends with “{CLOSING}” The simulator answers: “{answer}”",
+            "good" if "Ada" in answer else "bad",
+        ),
+        f"{sum(map(sum, tokens.values())):,} input tokens in all",
+        bars(tokens, ["sent before", "new"], "tokens", scale=300),
+    )
+
+
+def investigate() -> None:
+    explore(
+        chat_costs,
+        turns=slider("Turns", 2, 30, 8),
+        resend=choice("Each request holds", {"the whole history": True, "the newest message only": False}),
+    )

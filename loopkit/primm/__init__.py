@@ -1,0 +1,1 @@
+"""Predictions, widgets, exercises, views and progress. It knows no lesson."""

@@ -1,0 +1,45 @@
+"""The Investigate widget: a plain function, and a control for each of its arguments."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from ipywidgets import Box, Checkbox, Dropdown, IntSlider, Text, Textarea, Widget
+
+from loopkit.primm.kernel import Slot
+from loopkit.primm.views import View
+
+_WHOLE_LABEL = {"description_width": "initial"}
+
+
+def explore(draw: Callable[..., View], **controls: Widget) -> None:
+    """Show the controls above `draw(**values)`. The drawing is plain HTML, so it survives a save."""
+
+    def current() -> View:
+        return draw(**{name: control.value for name, control in controls.items()})
+
+    Slot(Box(list(controls.values())).add_class("lk-controls"))
+    drawing = Slot(current())
+    for control in controls.values():
+        control.observe(lambda _: drawing.show(current()), "value")
+
+
+def slider(label: str, low: int, high: int, value: int, step: int = 1) -> Widget:
+    return IntSlider(value, low, high, step, description=label, style=_WHOLE_LABEL)
+
+
+def choice(label: str, options: Iterable[str] | Mapping[str, Any]) -> Widget:
+    """Starts on the first option. A mapping gives each label its value."""
+    listed = list(options.items()) if isinstance(options, Mapping) else list(options)
+    return Dropdown(options=listed, description=label, style=_WHOLE_LABEL)
+
+
+def toggle(label: str, value: bool = False) -> Widget:
+    return Checkbox(value, description=label, indent=False)
+
+
+def text(label: str, value: str = "") -> Widget:
+    """One line, or a box if `value` has several."""
+    rows = value.count("\n") + 1
+    if rows == 1:
+        return Text(value, description=label, style=_WHOLE_LABEL)
+    return Textarea(value, description=label, rows=rows, style=_WHOLE_LABEL)

@@ -1,0 +1,143 @@
+"""Collects a learner's functions from the cells they ran, with every helper, constant and import they use."""
+
+import ast
+import dis
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from types import CodeType
+from typing import Any
+
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+
+
+@dataclass(frozen=True)
+class Piece:
+    place: tuple[int, int]  # cell and line
+    node: ast.stmt
+    source: str
+
+
+def gather(names: Iterable[str], cells: Iterable[str], namespace: Mapping[str, Any]) -> str:
+    """Source that defines `names` by itself: the newest definition of each, and of all that it refers to."""
+    pieces = _pieces_by_name(cells)
+    wanted, found = list(names), set[str]()
+    imports, constants, body = set[str](), set[str](), set[Piece]()
+    while wanted:
+        name = wanted.pop()
+        if name in found:
+            continue
+        found.add(name)
+        own = pieces.get(name, [])
+        is_kit = any(piece.source.startswith("from loopkit") for piece in own)
+        if (is_kit or not own) and _is_literal(name, namespace):
+            constants.add(f"{name} = {namespace[name]!r}")
+            continue
+        for piece in own:
+            if isinstance(piece.node, ast.Import | ast.ImportFrom):
+                imports.add(piece.source)
+            else:
+                body.add(piece)
+                wanted += _globals_read(compile(ast.Module([piece.node], []), "<cell>", "exec"))
+    header = ["\n".join(sorted(lines, key=_import_order)) for lines in (imports, constants) if lines]
+    return "\n\n\n".join(header + [piece.source for piece in _in_order(body)]) + "\n"
+
+
+def _import_order(line: str) -> tuple[bool, str]:
+    return line.startswith("from"), line
+
+
+def _is_literal(name: str, namespace: Mapping[str, Any]) -> bool:
+    return not name.startswith("__") and isinstance(namespace.get(name), str | int | float)
+
+
+def _in_order(pieces: set[Piece]) -> list[Piece]:
+    """As they were run, except that a re-run base class or default value moves up before its first use."""
+    ordered: dict[Piece, None] = {}
+    by_place = sorted(pieces, key=lambda piece: piece.place)
+
+    def add(piece: Piece, path: set[Piece]) -> None:
+        code = compile(ast.Module([piece.node], []), "<cell>", "exec")
+        needed = set(_globals_read(code, only_at_once=True))
+        for other in by_place:
+            if other not in path and other not in ordered and needed.intersection(_bound(other.node)):
+                add(other, path | {other})
+        ordered[piece] = None
+
+    for piece in by_place:
+        add(piece, {piece})
+    return list(ordered)
+
+
+def _pieces_by_name(cells: Iterable[str]) -> dict[str, list[Piece]]:
+    pieces: dict[str, list[Piece]] = {}
+    for number, cell in enumerate(cells):
+        lines = cell.split("\n")
+        for node in _statements(cell):
+            place = (number, node.lineno)
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                for alias in node.names:
+                    single = (
+                        ast.Import([alias])
+                        if isinstance(node, ast.Import)
+                        else ast.ImportFrom(node.module, [alias], 0)
+                    )
+                    pieces[alias.asname or alias.name.partition(".")[0]] = [
+                        Piece(place, single, ast.unparse(single))
+                    ]
+                continue
+            piece = Piece(place, node, _source(node, lines))
+            for name in _bound(node):
+                pieces[name] = [piece]
+            for name in _filled(node):
+                if name in pieces and pieces[name][0].place[0] == number and _bound(pieces[name][0].node):
+                    pieces[name].append(piece)
+    return pieces
+
+
+def _statements(cell: str) -> list[ast.stmt]:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # The cell gave its warnings when it ran.
+            compile(cell, "<cell>", "exec")
+            return ast.parse(cell).body
+    except (SyntaxError, ValueError):
+        return []
+
+
+def _bound(node: ast.stmt) -> list[str]:
+    if isinstance(node, DEFINITIONS):
+        return [node.name]
+    if not isinstance(node, ast.Assign | ast.AnnAssign):
+        return []
+    targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+    parts = (part for target in targets for part in ast.walk(target))
+    return [part.id for part in parts if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)]
+
+
+def _filled(node: ast.stmt) -> list[str]:
+    """The name in `TABLE[key] = value`, `TABLE.update(...)` or `TABLE |= ...`."""
+    match node:
+        case (
+            ast.Assign(targets=[ast.Subscript(value=ast.Name(name)) | ast.Attribute(value=ast.Name(name))])
+            | ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "update" | "append" | "add" | "extend")))
+            | ast.AugAssign(ast.Name(name))
+        ):
+            return [name]
+    return []
+
+
+def _source(node: ast.stmt, lines: list[str]) -> str:
+    first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])]) - 1
+    while first and lines[first - 1].startswith("#"):
+        first -= 1
+    return "\n".join(lines[first : node.end_lineno])
+
+
+def _globals_read(code: CodeType, only_at_once: bool = False) -> Iterator[str]:
+    """With `only_at_once`, leave out what a function reads when it is called."""
+    reads = ("LOAD_NAME",) if only_at_once else ("LOAD_NAME", "LOAD_GLOBAL")
+    yield from (step.argval for step in dis.get_instructions(code) if step.opname in reads)
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from _globals_read(inner, only_at_once)

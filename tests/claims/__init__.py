@@ -1,0 +1,17 @@
+"""What each notebook claims. The right answer to a prediction stands here and nowhere else."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Claim:
+    """Checked in order, after every prediction is committed."""
+
+    says: str
+    cell: str
+    shows: str  # a pattern that the cell's text must match
+    edits: dict = field(default_factory=dict)  # first replace this source and run the cell again
+    moves: dict = field(default_factory=dict)  # then set these controls, by label
+    clicks: tuple = ()  # then press these buttons
+    rerun: bool = False  # run the cell again even with no edits
+    live: bool = True  # False where the pattern needs the simulator's own wording or counts

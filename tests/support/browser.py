@@ -1,0 +1,108 @@
+"""Real JupyterLab, started by `loopkit lab`, in real Chromium."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+TOKEN = "test-token"
+JUPYTER_OPTIONS = [
+    "--no-browser",
+    "--ip=127.0.0.1",
+    "--port=0",
+    f"--IdentityProvider.token={TOKEN}",
+    "--LabApp.expose_app_in_browser=True",
+    # These three would reach for the network.
+    "--LabApp.news_url=",
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    "--LabApp.extension_manager=readonly",
+]
+QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+PANEL = "window.jupyterapp.shell.currentWidget"
+
+expect.set_options(timeout=60_000)
+
+
+@contextmanager
+def chromium():
+    found = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    if not found:
+        (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)("no Chromium on the PATH")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=found, args=QUIET)
+        yield browser
+        browser.close()
+
+
+@dataclass
+class Lab:
+    url: str
+    log: Path
+
+    def open(self, page, notebook):
+        page.set_default_timeout(60_000)
+        page.goto(f"{self.url}/lab/tree/{quote(notebook)}?token={TOKEN}&reset")
+        is_open = f"window.jupyterapp && {PANEL}?.context?.path === {notebook!r}"
+        page.wait_for_function(f"{is_open} && {PANEL}.sessionContext.session?.kernel?.status === 'idle'")
+
+
+@contextmanager
+def running_lab(folder, *options, command=(sys.executable, "-m", "loopkit")):
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        names = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
+        env = os.environ | {name: str(Path(home, name)) for name in names} | {"PYTHONUNBUFFERED": "1"}
+        settings = Path(env["JUPYTER_CONFIG_DIR"], "lab/user-settings/@jupyterlab/apputils-extension")
+        settings.mkdir(parents=True)
+        (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
+        log = Path(home, "log")
+        with log.open("wb") as output:
+            arguments = [*command, "lab", str(folder), *options, *JUPYTER_OPTIONS]
+            process = subprocess.Popen(
+                arguments, env=env, stdout=output, stderr=output, stdin=subprocess.DEVNULL
+            )
+        try:
+            yield Lab(_address(process, log), log)
+        finally:
+            process.terminate()
+            process.wait(60)
+
+
+def _address(process, log):
+    for _ in range(1200):
+        if found := re.search(r"(http://127\.0\.0\.1:[1-9]\d*)/lab", log.read_text(encoding="utf-8")):
+            return found[1]
+        assert process.poll() is None, log.read_text(encoding="utf-8")
+        time.sleep(0.1)
+    raise TimeoutError(log.read_text(encoding="utf-8"))
+
+
+def command(page, name, **arguments):
+    """Run a JupyterLab command, as its menu item does, and wait for it."""
+    page.evaluate(
+        "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }", [name, arguments]
+    )
+
+
+def cell(page, cell_id):
+    """Scroll to the cell with this id, select it and return its locator."""
+    index = page.evaluate(
+        f"""async id => {{
+            const notebook = {PANEL}.content;
+            notebook.activeCellIndex = notebook.widgets.findIndex(cell => cell.model.id === id);
+            await notebook.scrollToItem(notebook.activeCellIndex, 'start');
+            return notebook.activeCellIndex;
+        }}""",
+        cell_id,
+    )
+    assert index >= 0, f"no cell has the id {cell_id}"
+    return page.locator(f'.jp-NotebookPanel:visible .jp-Cell[data-windowed-list-index="{index}"]')

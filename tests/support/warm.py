@@ -1,0 +1,18 @@
+"""Run once in the fork server: the imports and first uses that every notebook would repeat."""
+
+import gc
+
+import ipykernel.kernelapp  # noqa: F401
+import ipywidgets  # noqa: F401
+import pytest  # noqa: F401  (multiprocessing imports the parent's main script in each child)
+
+from loopkit import simulate
+from loopkit.lessons.toolbox import WEATHER_TOOL
+from loopkit.primm import views
+from loopkit.simulator.models import DEFAULT_MODEL
+
+question = {"role": "user", "content": "What is the weather in Oslo?"}
+simulate().messages.create(model=DEFAULT_MODEL, max_tokens=99, tools=[WEATHER_TOOL], messages=[question])
+for template in views.TEMPLATES.glob("*.html"):
+    views._environment().get_template(template.name)
+gc.freeze()

@@ -1,0 +1,27 @@
+"""The notebooks under test, and the lesson, claims and solutions that belong to each."""
+
+from importlib import import_module
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+CONCEPTS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+NOTEBOOKS = CONCEPTS + sorted((ROOT / "notebooks" / "practice").glob("*.ipynb"))
+
+
+def lesson_name(path):
+    return path.stem.lstrip("0123456789-").replace("-", "_")
+
+
+def lesson_of(path):
+    return import_module(f"loopkit.lessons.{lesson_name(path)}")
+
+
+def claims_of(path):
+    return import_module(f"claims.{lesson_name(path)}")
+
+
+def edited(source, edits):
+    for old, new in edits.items():
+        assert old in source, f"{old!r} is no longer in the code"
+        source = source.replace(old, new)
+    return source

@@ -1,0 +1,36 @@
+import pytest
+from support.claiming import work_through
+from support.workbook import NOTEBOOKS
+
+each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+
+
+@each_notebook
+def test_claims_hold_on_the_simulator(path, tmp_path):
+    work_through(path, tmp_path)
+    assert not (tmp_path / ".loopkit").exists(), "a headless run wrote progress"
+
+
+@pytest.mark.live
+@each_notebook
+def test_claims_hold_live(path, tmp_path):
+    from loopkit.client.settings import read_settings
+
+    settings = read_settings()
+    if not settings.key:
+        pytest.fail("`pytest -m live` needs ANTHROPIC_API_KEY in .env.")
+    live = {
+        "LOOPKIT_MODE": "live",
+        "LOOPKIT_MODEL": settings.model,
+        "LOOPKIT_BUDGET_USD": str(settings.budget_usd),
+        "ANTHROPIC_API_KEY": settings.key,
+        "ANTHROPIC_BASE_URL": settings.base_url,
+    }
+    work_through(path, tmp_path, live=Secret(live))
+
+
+class Secret(dict):
+    """pytest prints a failing function's arguments."""
+
+    def __repr__(self):
+        return "<live settings>"
