@@ -96,7 +96,7 @@ ADVICE = (
         "06-returning-results",
         "A block is in the wrong speaker's message.",
         "The roles were swapped when the turn was stored.",
-        "Calls and thinking go in `assistant` messages. Results go in `user` messages.",
+        "Calls and thinking go in `assistant` messages. Results and images go in `user` messages.",
     ),
     Advice(
         "unexpected_role",
@@ -159,9 +159,24 @@ ADVICE = (
     Advice(
         "bad_result_content",
         "12-tool-errors",
+        "A result holds an image or a cache mark that the API does not take.",
+        "The tool's blocks were passed on with a fixed media type, or each was marked for caching.",
+        "Take the media type from the image itself. Put `cache_control` on the result, not inside it.",
+        when="media type|cache_control",
+    ),
+    Advice(
+        "bad_result_content",
+        "12-tool-errors",
         "A result holds a text block with no text.",
         "A tool that printed nothing had its output wrapped in a text block.",
         "Say so in words, or leave `content` out.",
+    ),
+    Advice(
+        "mislabelled_image",
+        "03-content-blocks",
+        "An image is not of the type that it declares.",
+        "The media type is fixed in the code, or taken from the file's name.",
+        "Take it from the image itself.",
     ),
     Advice(
         "unexpected_server_result",

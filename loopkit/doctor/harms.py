@@ -70,13 +70,11 @@ def results_split_up(seen: Merged, uses: list[Use]) -> Iterator[str]:
 
 def filler_after_results(seen: Merged, uses: list[Use]) -> Iterator[str]:
     """A person may speak up once after a result. A loop's note recurs, says nothing new, or draws silence."""
+    captioned = {turn for kind in ("image", "document") for turn, _, _ in seen.blocks[kind]}
     notes = {
-        turn: (position, re.sub(r"\d+", "", block["text"]))
+        turn: (position, re.sub(r"\d+", "", block["text"]).strip())
         for turn, position, block in seen.blocks["text"]
-        if position and seen.turns[turn][position - 1]["type"] == "tool_result"
-        if not any(
-            other["type"] in ("image", "document") for other in seen.turns[turn]
-        )  # Then it is a caption.
+        if position and seen.turns[turn][position - 1]["type"] == "tool_result" and turn not in captioned
     }
     times = Counter(text for _, text in notes.values())
     every_time = len(notes) >= max(len({use.turn for use in uses}), REPEATS_TOO_MANY)

@@ -109,9 +109,7 @@ def _as_the_sdk_sends(value: Any) -> Any:
         return list(value)
     if value is ...:
         raise Unreadable("Part of it was left out as `...`. Print or save the whole of it.")
-    raise Unreadable(
-        f"It holds a {type(value).__name__}, which cannot be sent as JSON. Turn that into a string."
-    )
+    raise Unreadable(f"A value of type {type(value).__name__} cannot be sent as JSON. Make it a string.")
 
 
 def _entries(values: list[Any]) -> list[Entry]:

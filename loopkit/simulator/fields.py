@@ -1,9 +1,10 @@
 """The shape of a request. The real API's field errors are pydantic's, so pydantic words ours too.
 
-The schema is written for pydantic's core: it is the same validator, and loads in a tenth of the time.
+The schema is written for pydantic's core: it is the same validator, and loads much sooner.
 """
 
 from collections.abc import Iterator
+from itertools import pairwise, product
 from typing import Any
 
 from pydantic_core import CoreSchema, ErrorDetails, SchemaValidator, ValidationError
@@ -20,6 +21,7 @@ nullable = schema.nullable_schema
 
 # Pydantic puts the branch of a union in an error's path. These two are ours, and the API shows neither.
 _AS_STRING, _AS_BLOCKS = "<string>", "<blocks>"
+_BRANCHES = set(product(("content", "system"), (_AS_STRING, _AS_BLOCKS)))
 
 
 def record(required: dict[str, CoreSchema], /, *, closed: bool = True, **optional: CoreSchema) -> CoreSchema:
@@ -200,9 +202,10 @@ def field_errors(request: Any, counting: bool = False) -> Iterator[tuple[Path, s
         (_COUNT if counting else _CREATE).validate_python(request)
     except ValidationError as invalid:
         for error in invalid.errors(include_url=False):
-            if _AS_STRING not in error["loc"][1:]:
-                path = tuple(step for step in error["loc"] if step != _AS_BLOCKS)
-                yield _as_the_api_says(path, error)
+            steps = list(pairwise(("", *error["loc"])))
+            branches = [pair for pair in steps if pair in _BRANCHES]
+            if all(branch == _AS_BLOCKS for _, branch in branches):
+                yield _as_the_api_says(tuple(pair[1] for pair in steps if pair not in branches), error)
 
 
 def _as_the_api_says(path: Path, error: ErrorDetails) -> tuple[Path, str]:

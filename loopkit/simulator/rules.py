@@ -5,10 +5,18 @@ from collections.abc import Callable, Iterator
 
 from loopkit.simulator.fields import SERVER_RESULTS
 from loopkit.simulator.parameter_rules import PARAMETER_RULES, thinking_kind
-from loopkit.simulator.turns import Breach, Merged, Placed
+from loopkit.simulator.turns import Breach, Merged, Placed, as_blocks
+from loopkit.simulator.wire import Json
 
 THINKING = ("thinking", "redacted_thinking")
 DIRECTIVE = "the directive-only form (content: [] with output_config) is accepted at any position"
+IMAGE_OPENINGS = {"iVBO": "image/png", "/9j/": "image/jpeg", "R0lG": "image/gif", "UklG": "image/webp"}
+ONLY_IN = {
+    "tool_use": ("assistant", ": `tool_use` blocks can only be in `assistant` messages"),
+    "tool_result": ("user", ": `tool_result` blocks can only be in `user` messages"),
+    "thinking": ("assistant", ".content: thinking blocks may only be in `assistant` messages"),
+    "image": ("user", ".content: 'image' blocks are not permitted within assistant turns."),
+}
 
 
 def no_messages(seen: Merged) -> Iterator[Breach]:
@@ -54,13 +62,10 @@ def misplaced_system_turn(seen: Merged) -> Iterator[Breach]:
 
 def block_in_wrong_role(seen: Merged) -> Iterator[Breach]:
     roles = seen.roles
-    for kind, role in (("tool_use", "assistant"), ("tool_result", "user"), ("thinking", "assistant")):
+    for kind, (role, problem) in ONLY_IN.items():
         for turn, position, _ in seen.blocks[kind]:
             if roles[turn] != role:
-                yield (
-                    seen.where(turn, position),
-                    f"messages.{turn}: `{kind}` blocks can only be in `{role}` messages",
-                )
+                yield seen.where(turn, position), f"messages.{turn}{problem}"
 
 
 def duplicate_call(seen: Merged) -> Iterator[Breach]:
@@ -126,27 +131,47 @@ def unanswered_call(seen: Merged) -> Iterator[Breach]:
 
 def bad_result_content(seen: Merged) -> Iterator[Breach]:
     for turn, position, result in seen.blocks["tool_result"]:
-        content = result.get("content")
-        if content and type(content) is str:
-            continue
-        place = f"messages.{turn}.content.{position}.tool_result"
-        if result.get("is_error") and not content:
-            yield seen.where(turn, position), f"{place}: content cannot be empty if `is_error` is true"
-        elif result.get("is_error") and any(part["type"] != "text" for part in content or ()):
+        if not (result.get("content") and type(result["content"]) is str):
+            for problem in _result_problems(result, f"messages.{turn}.content.{position}.tool_result"):
+                yield seen.where(turn, position), problem
+
+
+def _result_problems(result: Json, place: str) -> Iterator[str]:
+    parts = as_blocks(result.get("content"))
+    if result.get("is_error") and not parts:
+        yield f"{place}: content cannot be empty if `is_error` is true"
+    if result.get("is_error") and any(part["type"] != "text" for part in parts):
+        yield f"{place}: all content must be type `text` if `is_error` is true"
+    for index, part in enumerate(parts):
+        if part["type"] == "text" and not part["text"]:
+            yield "messages: text content blocks must be non-empty"
+        if part["type"] == "image":
+            yield from _image_problems(part, f"{place}.content.{index}")
+        if part.get("cache_control") and index < len(parts) - 1:
             yield (
-                seen.where(turn, position),
-                f"{place}: all content must be type `text` if `is_error` is true",
+                f"{place}.content.{index}.cache_control: cache_control may not be specified within "
+                "`tool_result.content`. Instead, place it directly on `tool_result`"
             )
-        elif any(part["type"] == "text" and not part["text"] for part in content or ()):
-            yield seen.where(turn, position), "messages: text content blocks must be non-empty"
+
+
+def mislabelled_image(seen: Merged) -> Iterator[Breach]:
+    for turn, position, image in seen.blocks["image"]:
+        for problem in _image_problems(image, f"messages.{turn}.content.{position}"):
+            yield seen.where(turn, position), problem
+
+
+def _image_problems(image: Json, place: str) -> Iterator[str]:
+    declared = image["source"].get("media_type")
+    if IMAGE_OPENINGS.get(image["source"].get("data", "")[:4], declared) != declared:
+        yield f"{place}.image.source.base64.data: Image does not match the provided media type {declared}"
 
 
 def unexpected_server_result(seen: Merged) -> Iterator[Breach]:
     called_at = {
         call["id"]: (turn, position) for turn, position, call in reversed(seen.blocks["server_tool_use"])
     }
-    for kind in SERVER_RESULTS.keys() & seen.blocks.keys():
-        for turn, position, result in seen.blocks[kind]:
+    for kind in SERVER_RESULTS:
+        for turn, position, result in seen.blocks.get(kind, ()):
             if called_at.get(result["tool_use_id"], (turn, position)) >= (turn, position):
                 yield (
                     seen.where(turn, position),
@@ -243,6 +268,7 @@ RULES: list[Callable[[Merged], Iterator[Breach]]] = [
     unexpected_result,
     unanswered_call,
     bad_result_content,
+    mislabelled_image,
     unexpected_server_result,
     abandoned_server_call,
     server_tool_dropped,

@@ -42,7 +42,7 @@ def _message(message: Any, index: int, broken: set[Path]) -> Json:
             for position, block in enumerate(content)
         ]
     elif not isinstance(content, str):
-        content = [UNREADABLE]
+        content = [_block(content)]  # Often one block that was not put in a list.
     return {"role": fields["role"] if fields.get("role") in ROLES else "user", "content": content}
 
 

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 
 from loopkit.simulator.models import Model, find_model
 from loopkit.simulator.wire import Json
@@ -24,13 +26,21 @@ class Merged:
 
     def where(self, turn: int, position: int | None = None) -> str:
         """The place, in the messages as sent, of a turn or of one of its blocks."""
-        index = self.first_message[turn]
         if position is None:
-            return f"messages.{index}"
+            return f"messages.{self.first_message[turn]}"
+        return self._places[turn][position]
+
+    @cached_property
+    def _places(self) -> list[list[str]]:
         messages = self.request["messages"]
-        while position >= (size := len(as_blocks(messages[index]["content"]))):
-            index, position = index + 1, position - size
-        return f"messages.{index}.content.{position}"
+        return [
+            [
+                f"messages.{index}.content.{position}"
+                for index in range(start, end)
+                for position in range(len(as_blocks(messages[index]["content"])))
+            ]
+            for start, end in pairwise([*self.first_message, len(messages)])
+        ]
 
 
 def as_blocks(content: str | list[Json] | None) -> list[Json]:

@@ -1,0 +1,306 @@
+import pytest
+from doctor.histories import (
+    ASK,
+    BUDGET,
+    PNG,
+    SEARCH,
+    TIDES,
+    assistant,
+    call,
+    found,
+    one_round,
+    request,
+    result,
+    search,
+    text,
+    thinking,
+    user,
+)
+
+from loopkit.doctor import diagnose
+from loopkit.doctor.advice import advice_for
+from loopkit.simulator import rules
+from loopkit.simulator.models import DEAREST_USD_IN, DEAREST_USD_OUT, MODELS, cost_usd
+from loopkit.simulator.validate import faults
+
+SYSTEM = {"role": "system", "content": "Use local time."}
+MARK = {"type": "ephemeral"}
+NOT_A_JPEG = {**PNG, "source": {**PNG["source"], "media_type": "image/jpeg"}}
+FIRST_RESULT = "messages.2.content.0"
+
+
+def with_schema(**fields):
+    return request(tools=[{**TIDES, "input_schema": {"type": "object", **fields}}])
+
+
+def strict_tools(count):
+    schema = {"type": "object", "additionalProperties": False}
+    return [{"name": f"t{n}", "input_schema": schema, "strict": True} for n in range(count)]
+
+
+# The rule, the place as sent, words of the API's message, and a request with no other fault.
+BROKEN = [
+    (
+        "unanswered_call",
+        "messages.1.content.1",
+        "messages.2: `tool_use` ids were found without `tool_result` blocks immediately after: b, c.",
+        request(assistant(call("a"), call("b"), call("c")), user(result("a"))),
+    ),
+    (
+        "unanswered_call",
+        "messages.1.content.0",
+        "after: a.",
+        request(assistant(call()), user("Here:", result())),
+    ),
+    ("unanswered_call", "messages.1.content.0", "messages.1: `tool_use`", request(assistant(call()))),
+    (
+        "unexpected_result",
+        "messages.1.content.0",
+        "messages.0.content.1: unexpected",
+        request(user(result())),
+    ),
+    (
+        "unexpected_result",
+        "messages.4.content.0",
+        "blocks: a.",
+        request(*one_round(), assistant("Six."), user(result())),
+    ),
+    (
+        "duplicate_call",
+        "messages.2.content.0",
+        "messages.1.content.1: `tool_use` ids must be unique",
+        request(assistant(call()), *one_round()),
+    ),
+    ("duplicate_result", "messages.3.content.0", "a single result", request(*one_round(), user(result()))),
+    ("block_in_wrong_role", "messages.1.content.0", "only be in `user`", request(assistant(result()))),
+    ("block_in_wrong_role", "messages.1.content.0", "only be in `assistant`", request(user(call()))),
+    ("block_in_wrong_role", "messages.1.content.0", "thinking blocks may only", request(user(thinking()))),
+    ("block_in_wrong_role", "messages.1.content.0", "within assistant turns", request(assistant(PNG), ASK)),
+    ("no_messages", "messages", "at least one", request(messages=[])),
+    ("empty_user_turn", "messages.2", "non-empty content", request(assistant("Six."), user())),
+    ("empty_text", "messages.1.content.0", "non-empty", request(assistant("", call()), user(result()))),
+    ("empty_text", "messages.2.content.0", "non-whitespace", request(assistant("Six."), user("\n"))),
+    ("misplaced_system_turn", "messages.0", "top-level 'system'", request(messages=[SYSTEM, ASK])),
+    ("misplaced_system_turn", "messages.1", "not supported on this model", request(SYSTEM)),
+    ("misplaced_system_turn", "messages.1", "must precede", request(SYSTEM, ASK, model="claude-opus-5")),
+    (
+        "unexpected_role",
+        "messages.2",
+        'Unexpected role "tool"',
+        request(assistant(call()), {"role": "tool", "content": [result()]}),
+    ),
+    ("bad_result_content", FIRST_RESULT, "cannot be empty", request(*one_round(content="", is_error=True))),
+    (
+        "bad_result_content",
+        FIRST_RESULT,
+        "all content must",
+        request(*one_round(content=[PNG], is_error=True)),
+    ),
+    ("bad_result_content", FIRST_RESULT, "non-empty", request(*one_round(content=[text("")]))),
+    ("bad_result_content", FIRST_RESULT, "media type image/jpeg", request(*one_round(content=[NOT_A_JPEG]))),
+    (
+        "bad_result_content",
+        FIRST_RESULT,
+        "directly on `tool_result`",
+        request(*one_round(content=[text("a", cache_control=MARK), text("b")])),
+    ),
+    ("mislabelled_image", "messages.1.content.0", "media type image/jpeg", request(user(NOT_A_JPEG))),
+    ("unexpected_server_result", "messages.1.content.0", "block before it", request(assistant(found()), ASK)),
+    (
+        "abandoned_server_call",
+        "messages.1.content.0",
+        "without a corresponding",
+        request(assistant(search()), user("Go on."), tools=[SEARCH]),
+    ),
+    ("server_tool_dropped", "messages.1.content.0", "no `web_search` tool", request(assistant(search()))),
+    (
+        "unsigned_thinking",
+        "messages.1.content.0",
+        "Invalid `signature`",
+        request(assistant(thinking(signature=""), "Six."), ASK),
+    ),
+    ("thinking_out_of_order", "messages.1.content.0", "final block", request(assistant(thinking()), ASK)),
+    (
+        "thinking_out_of_order",
+        "messages.1.content.0",
+        "Found `text`",
+        request(assistant("Hm.", thinking(), call()), user(result()), thinking=BUDGET),
+    ),
+    ("bad_prefill", "messages.1.content.0", "trailing whitespace", request(assistant("It is at "))),
+    ("bad_prefill", "messages.1", "prefill", request(assistant("It is at"), model="claude-opus-4-6")),
+    ("max_tokens_too_high", "max_tokens", "70000 > 64000", request(max_tokens=70_000)),
+    ("sampling_parameter", "temperature", "range: 0..1", request(temperature=1.5)),
+    ("blank_stop_sequence", "stop_sequences.1", "non-whitespace", request(stop_sequences=["END", " "])),
+    ("empty_system_text", "system.0", "non-empty", request(system=[text("")])),
+    ("invalid_schema", "tools.0", "draft 2020-12", with_schema(properties={"port": {"type": "str"}})),
+    ("invalid_schema", "tools.0", "top level", with_schema(anyOf=[{}])),
+    ("invalid_schema", "tools.0", "Property keys", with_schema(properties={"port name": {}})),
+    ("invalid_schema", "tools.0", "additionalProperties", request(tools=[{**TIDES, "strict": True}])),
+    ("duplicate_tool_name", "tools.1", "unique", request(tools=[TIDES, TIDES])),
+    ("too_many_strict_tools", "tools", "strict tools (21)", request(tools=strict_tools(21))),
+    ("forced_tool_missing", "tool_choice", "providing tools", request(tools=[], tool_choice={"type": "any"})),
+    (
+        "forced_tool_missing",
+        "tool_choice",
+        "'x' not found",
+        request(tool_choice={"type": "tool", "name": "x"}),
+    ),
+    (
+        "forced_tool_unsupported",
+        "tool_choice",
+        "not supported",
+        request(model="claude-opus-5-5", tool_choice={"type": "any"}),
+    ),
+    (
+        "forced_tool_with_thinking",
+        "tool_choice",
+        "may not be enabled",
+        request(thinking=BUDGET, tool_choice={"type": "any"}),
+    ),
+    ("thinking_unsupported", "thinking", "adaptive thinking is not", request(thinking={"type": "adaptive"})),
+    (
+        "thinking_unsupported",
+        "thinking",
+        "thinking.type.enabled",
+        request(model="claude-opus-5", thinking=BUDGET),
+    ),
+    ("thinking_budget_too_high", "thinking", "must be greater", request(thinking=BUDGET, max_tokens=1024)),
+    (
+        "too_many_cache_marks",
+        "messages",
+        "Found 5",
+        request(user(*[text("x", cache_control=MARK)] * 4), system=[text("y", cache_control=MARK)]),
+    ),
+]
+
+MALFORMED = [
+    ("max_tokens: Input should be a valid integer", request(max_tokens=True)),
+    ("system: Input should be a valid array", request(system=None)),
+    ("tools: Input should be a valid array", request(tools=None, tool_choice={"type": "any"})),
+    ("tool_choice: Input should be an object", request(tool_choice="any")),
+    ("tools.0.custom.input_schema: Field required", request(tools=[{"name": "get_tide"}])),
+    ("<blocks>: Extra inputs are not permitted", request(**{"<blocks>": 1})),
+    ("messages.1: Input should be an object", request([text("Six.")])),
+    ("messages.1.content.0.type: Field required", request(assistant({"text": "Six."}))),
+    (
+        "messages.2.content: Input should be a valid array",
+        request(assistant(call()), {"role": "user", "content": result()}),
+    ),
+    (
+        "messages.1.content.0.tool_use.input: Input should be an object",
+        request(assistant(call(input="{}")), user(result())),
+    ),
+    (
+        "messages.1.content.0.tool_use.caller: Input should be an object",
+        request(assistant(call(caller=None)), user(result())),
+    ),
+    (
+        f"{FIRST_RESULT}.tool_result.content.0: Input should be an object",
+        request(*one_round(content=["06:12"])),
+    ),
+    (f"{FIRST_RESULT}.tool_result.content: Found a boolean, but", request(*one_round(content=True))),
+]
+
+LEGAL = {
+    "assistant first": request(messages=[assistant("Hello."), ASK]),
+    "results split and reordered": request(
+        assistant(call("a"), call("b")), user(result("b")), user(result("a"))
+    ),
+    "text after results": request(assistant(call()), user(result(), "And at Calais?")),
+    "an id used again later": request(*one_round(), *one_round()),
+    "a null result": request(*one_round(content=None)),
+    "an empty reply": request(assistant(), ASK),
+    "blank text beside a call": request(assistant("\n", call()), user(result())),
+    "a paused turn on a model without prefill": request(
+        assistant(search()), tools=[SEARCH], model="claude-opus-5"
+    ),
+    "a search finished after a client call": request(
+        assistant(search(), call()), user(result()), assistant(found(), "Six."), ASK
+    ),
+    "a result that keeps its call open": request(
+        *one_round(status="running"), assistant("Waiting."), user(result())
+    ),
+    "thinking whose text is omitted": request(assistant(thinking(thinking=""), call()), user(result())),
+    "a system turn on a newer model": request(SYSTEM, model="claude-opus-5"),
+    "a schema of an older draft": with_schema(**{"$schema": "http://json-schema.org/draft-07/schema#"}),
+    "twenty strict tools": request(tools=strict_tools(20)),
+}
+
+
+@pytest.mark.parametrize(("rule", "where", "words", "broken"), BROKEN, ids=[row[0] for row in BROKEN])
+def test_one_mistake_is_one_fault_in_its_place(rule, where, words, broken):
+    [fault] = faults(broken)
+    assert (fault.rule, fault.where, fault.status) == (rule, where, 400)
+    assert words in fault.message
+    assert fault.message in [finding.error for finding in diagnose(broken).findings]
+
+
+@pytest.mark.parametrize(("message", "broken"), MALFORMED, ids=[row[0] for row in MALFORMED])
+def test_a_malformed_field_drags_no_other_fault_after_it(message, broken):
+    [fault] = faults(broken)
+    assert fault.message.startswith(message)
+
+
+@pytest.mark.parametrize("legal", LEGAL.values(), ids=LEGAL)
+def test_odd_but_legal(legal):
+    assert list(faults(legal)) == []
+
+
+@pytest.mark.parametrize("rule", [rule.__name__ for rule in rules.RULES])
+def test_every_rule_has_an_example_and_advice(rule):
+    assert rule in [row[0] for row in BROKEN]
+    assert advice_for(rule, "").fix
+
+
+def test_fields_come_first_then_the_model_then_the_history_from_its_start():
+    broken = request(
+        assistant(call("a")),
+        ASK,
+        assistant(call("b", input=None)),
+        user(result("b"), result("c")),
+        model="gpt",
+    )
+    assert [(fault.rule, fault.where, fault.status) for fault in faults(broken)] == [
+        ("malformed_field", "messages.3.content.0", 400),
+        ("unknown_model", "model", 404),
+        ("unanswered_call", "messages.1.content.0", 400),
+        ("unexpected_result", "messages.4.content.1", 400),
+    ]
+
+
+def test_a_wrong_id_is_reported_as_a_stray_result_first():
+    broken = request(assistant(call("a")), user(result("b")))
+    assert [fault.rule for fault in faults(broken)] == ["unexpected_result", "unanswered_call"]
+
+
+def test_temperature_depends_on_the_api_version():
+    assert not list(faults(request(temperature=0), version="2023-06-01"))
+    assert [fault.where for fault in faults(request(temperature=0), version="2026-10-21")] == ["temperature"]
+
+
+def test_a_rule_can_be_switched_off(monkeypatch):
+    monkeypatch.setattr(rules, "RULES", [rule for rule in rules.RULES if rule is not rules.unanswered_call])
+    assert not list(faults(request(assistant(call()), ASK)))
+
+
+def test_cost_counts_the_cache_and_searches():
+    usage = {
+        "input_tokens": 1000,
+        "output_tokens": 200,
+        "cache_read_input_tokens": 10_000,
+        "cache_creation_input_tokens": 3000,
+        "cache_creation": {"ephemeral_1h_input_tokens": 1000},
+        "server_tool_use": {"web_search_requests": 2},
+    }
+    assert cost_usd("claude-haiku-4-5", usage) == pytest.approx(0.001 + 0.001 + 0.001 + 0.0025 + 0.002 + 0.02)
+
+
+def test_a_long_prompt_can_cost_more_for_each_token():
+    assert cost_usd("claude-haiku-5-5", {"input_tokens": 100_000}) == pytest.approx(0.01)
+    assert cost_usd("claude-haiku-5-5", {"input_tokens": 200_000}) == pytest.approx(0.10)
+
+
+def test_an_unknown_model_costs_as_much_as_the_dearest():
+    assert all(model.usd_in <= DEAREST_USD_IN and model.usd_out <= DEAREST_USD_OUT for model in MODELS)
+    usage = {"input_tokens": 1000, "output_tokens": 1000}
+    assert cost_usd("claude-next", usage) == cost_usd("claude-fable-5-1", usage)
