@@ -94,7 +94,7 @@ def _python_values(text: str, not_json: json.JSONDecodeError) -> list[Any]:
     except (ValueError, MemoryError):
         pass
     near = "".join(text.split("\n")[line - 1 : line])[max(column - 20, 0) : column + 20].strip()
-    raise Unreadable(f"Line {line}, column {column}, near {near!r}: {problem}. {EXPECTED}")
+    raise Unreadable(f"Line {line}, column {column}, near {near!r}, does not parse: {problem}. {EXPECTED}")
 
 
 def _as_the_sdk_sends(value: Any) -> Any:

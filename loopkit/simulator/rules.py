@@ -97,8 +97,8 @@ def unexpected_result(seen: Merged) -> Iterator[Breach]:
     for turn, position, result in seen.blocks["tool_result"]:
         call_id = result["tool_use_id"]
         if (turn, call_id) not in due and call_id not in running and seen.roles[turn] == "user":
-            if turn == 0 and seen.request.get("thread"):
-                continue  # The server holds the call.
+            if turn == 0 and seen.request.get("thread") not in (None, {"type": "create"}):
+                continue  # It continues a thread, so the server holds the call.
             yield (
                 seen.where(turn, position),
                 f"messages.{turn}.content.{position}: unexpected `tool_use_id` found in `tool_result` "

@@ -55,7 +55,7 @@ def merge(request: Json, version: str = "") -> Merged:
     turns: list[list[Json]] = []
     first_message: list[int] = []
     blocks: defaultdict[str, list[Placed]] = defaultdict(list)
-    role, turn = "", -1
+    role, turn = None, -1
     current: list[Json] = []
     for index, message in enumerate(request["messages"]):
         content = message["content"]

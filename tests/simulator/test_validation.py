@@ -89,6 +89,7 @@ BROKEN = [
         'Unexpected role "tool"',
         request(assistant(call()), {"role": "tool", "content": [result()]}),
     ),
+    ("unexpected_role", "messages.0", 'role ""', request(messages=[{**ASK, "role": ""}])),
     ("bad_result_content", FIRST_RESULT, "cannot be empty", request(*one_round(content="", is_error=True))),
     (
         "bad_result_content",
