@@ -25,7 +25,8 @@ NO_TOOLS = re.compile(
     r"(?i)\b(?:not|don't|never|without) (?:call|use|calling|using) (?:\w+ )?tools?\b(?! \w)"
 )
 OWN_WORDS = re.compile(
-    r"(?i)\b(?:did i (?:just |first )?(?:say|ask(?: about)?)|i said|my (?:first|last) (?:message|question))\W*$"
+    r"(?i)\b(?:did i (?:just |first )?(?:say|ask(?: about)?)|i said"
+    r"|my (?:first|last) (?:message|question))\W*$"
 )
 
 
