@@ -1,7 +1,5 @@
 import os
-import sys
 
-import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -21,8 +19,3 @@ def pytest_configure(config):
     for name in filter(is_setting, list(os.environ)):
         del os.environ[name]
     os.environ["PYTHON_DOTENV_DISABLED"] = "1"
-
-
-@pytest.fixture
-def loopkit_command():
-    return [sys.executable, "-m", "loopkit"]

@@ -1,15 +1,20 @@
 """What `.env` and the environment ask for."""
 
+import io
 import math
 import os
+import re
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from anthropic import AnthropicError
-from dotenv import dotenv_values, find_dotenv
+from dotenv import find_dotenv
+from dotenv.parser import parse_stream
 
 from loopkit.simulator.models import DEFAULT_MODEL
 
 REAL_API = "https://api.anthropic.com"
+NAMES = ("LOOPKIT_MODE", "LOOPKIT_MODEL", "LOOPKIT_BUDGET_USD")
 
 
 class Advice(BaseException):
@@ -59,13 +64,25 @@ def read_settings() -> Settings:
 
 
 def _read_dotenv(path: str) -> dict[str, str]:
+    """A line that is skipped in silence could be the budget, so a broken or misspelt one is an error."""
     try:
-        values = dotenv_values(path, encoding="utf-8-sig")
+        text = Path(path).read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
-        raise SetupError(f"{path} is not UTF-8 text. Save it again with the encoding UTF-8.") from None
+        text = "\0"
     except OSError as error:
         raise SetupError(f"{path} cannot be read: {error.strerror}.") from None
-    return {name: value.strip() for name, value in values.items() if value}
+    if "\0" in text:
+        raise SetupError(f"{path} is not UTF-8 text. Save it again with the encoding UTF-8.")
+    values = {}
+    for line in parse_stream(io.StringIO(text)):
+        name = line.key or ""
+        is_ours = re.search("(?i)LOOPKIT_|ANTHROPIC_", line.original.string if line.error else name)
+        if is_ours and line.value is None:
+            raise SetupError(f"{path}, line {line.original.line}: write NAME=value, and close any quote.")
+        if "LOOPKIT_" in name.upper() and name not in NAMES:
+            raise SetupError(f"{path}: {name} is not a setting. The settings are {', '.join(NAMES)}.")
+        values[name] = (line.value or "").strip()
+    return values
 
 
 def _dollars(text: str) -> float:

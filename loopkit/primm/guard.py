@@ -9,23 +9,33 @@ from collections.abc import Callable
 from loopkit.primm.tracebacks import own_lines
 
 SECONDS_ALLOWED = 4.0
-TRIES_TO_UNWIND = 10
+TRIES_TO_UNWIND = 5
 
 
 class Runaway(BaseException):
     """Not an Exception, so that the SDK and the learner's own handlers let it through."""
 
-
-class Parked(BaseException):
-    """For a loop whose bare `except:` swallows everything: the thread that raises this sleeps for good."""
+    module = ""
 
     def __init__(self) -> None:
-        threading.Event().wait()
+        self.thread = threading.current_thread()
+
+    def __del__(self) -> None:
+        # Dropped in the learner's own code means swallowed by a bare `except:`, and no exception can end
+        # that loop. Its thread sleeps for good instead, at a point where it holds no library's lock.
+        caller = sys._getframe().f_back
+        if (
+            caller
+            and caller.f_globals.get("__name__") == self.module
+            and threading.current_thread() is self.thread
+        ):
+            threading.Event().wait()
 
 
 class Guard:
     def __init__(self, module: str) -> None:
         self.module = module
+        self.runaway = type("Runaway", (Runaway,), {"module": module})
         self.over = threading.Event()
         self.error: BaseException | None = None
         self.reason = ""  # why the code was stopped, if it was
@@ -52,7 +62,7 @@ class Guard:
         self.reason = self.reason or reason
         self.place = self.place or "\n".join(own_lines(reversed([*traceback.walk_stack(None)]), self.module))
         self.over.set()
-        raise Runaway(reason)
+        raise self.runaway
 
     def _work(self, work: Callable[[], None]) -> None:
         try:
@@ -70,7 +80,9 @@ class Guard:
         return {ident: lines for ident, lines in stacks.items() if lines}
 
     def _end_threads(self, worker: threading.Thread, bystanders: set[int]) -> None:
-        for signal in [Runaway] * TRIES_TO_UNWIND + [Parked]:
+        for _ in range(TRIES_TO_UNWIND):
             worker.join(0.02)
             for ident in self._inside_own_code(bystanders):
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(ident), ctypes.py_object(signal))
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                    ctypes.c_ulong(ident), ctypes.py_object(self.runaway)
+                )

@@ -98,7 +98,7 @@ class Store:
             cause = str(error)
         except (OSError, sqlite3.OperationalError) as error:
             cause = f"cannot be used ({error}). Check that it and its folder are writable."
-        except sqlite3.Error as error:
+        except (sqlite3.Error, UnicodeDecodeError) as error:
             cause = f"is damaged ({error}). Restore it from a backup, or move it away to start afresh."
         self.trouble = f"Progress is not being saved: {self.path} {cause} The file has been left as it is."
         return []

@@ -1,12 +1,10 @@
 """Real JupyterLab, started by `loopkit lab`, in real Chromium."""
 
 import os
-import re
 import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +12,8 @@ from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from support.serving import printed
 
 TOKEN = "test-token"
 JUPYTER_OPTIONS = [
@@ -71,19 +71,10 @@ def running_lab(folder, *options, command=(sys.executable, "-m", "loopkit")):
                 arguments, env=env, stdout=output, stderr=output, stdin=subprocess.DEVNULL
             )
         try:
-            yield Lab(_address(process, log), log)
+            yield Lab(printed(process, log, r"(http://127\.0\.0\.1:[1-9]\d*)/lab"), log)
         finally:
             process.terminate()
             process.wait(60)
-
-
-def _address(process, log):
-    for _ in range(1200):
-        if found := re.search(r"(http://127\.0\.0\.1:[1-9]\d*)/lab", log.read_text(encoding="utf-8")):
-            return found[1]
-        assert process.poll() is None, log.read_text(encoding="utf-8")
-        time.sleep(0.1)
-    raise TimeoutError(log.read_text(encoding="utf-8"))
 
 
 def command(page, name, **arguments):

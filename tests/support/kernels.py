@@ -59,5 +59,5 @@ def _kernel(arguments, environment, folder):
     os.environ.clear()
     os.environ.update(environment)
     os.chdir(folder)
-    sys.argv = ["ipykernel", *arguments]
+    sys.argv = ["ipykernel", *arguments, "--IPKernelApp.parent_handle=" + str(os.getppid())]
     IPKernelApp.launch_instance()

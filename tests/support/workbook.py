@@ -3,9 +3,11 @@
 from importlib import import_module
 from pathlib import Path
 
+from loopkit.workbook import notebooks_in, shipped_folder
+
 ROOT = Path(__file__).resolve().parents[2]
-CONCEPTS = sorted((ROOT / "notebooks").glob("*.ipynb"))
-NOTEBOOKS = CONCEPTS + sorted((ROOT / "notebooks" / "practice").glob("*.ipynb"))
+NOTEBOOKS = notebooks_in(shipped_folder())
+CONCEPTS = [path for path in NOTEBOOKS if path.parent.name != "practice"]
 
 
 def lesson_name(path):

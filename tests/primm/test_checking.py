@@ -1,0 +1,87 @@
+import threading
+import time
+
+import pytest
+from support.frontend import Frontend
+
+from loopkit.lessons.conversations import make
+from loopkit.primm import guard
+from loopkit.primm.checking import load
+from loopkit.primm.gathering import gather
+
+MESSAGES = '[{"role": "user", "content": text}]'
+SEND = f'client.messages.create(model="claude-haiku-4-5", max_tokens=9, messages={MESSAGES})'
+
+
+def first_result(body):
+    return make.grade(load("import time\ndef chat(client, history, text):\n" + body))[0]
+
+
+def is_at_rest():
+    before = time.process_time()
+    time.sleep(0.2)
+    return time.process_time() - before < 0.05
+
+
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        (f" while True: {SEND}", "50 requests"),
+        (f" while True:\n  try: {SEND}\n  except: pass", "50 requests"),
+        (" while True: print('again')", "still running"),
+        (" while True:\n  try: sum(n for n in range(9999))\n  except: pass", "still running"),
+        (" time.sleep(30)", "still running"),
+    ],
+)
+def test_a_runaway_is_stopped_with_a_reason(body, reason, monkeypatch):
+    monkeypatch.setattr(guard, "SECONDS_ALLOWED", 0.3 if reason == "still running" else 30)
+    result = first_result(body)
+    assert reason in result.message
+    assert "in chat" in result.traceback
+    assert any(is_at_rest() for _ in range(10)), threading.enumerate()
+
+
+def test_a_traceback_holds_only_the_learners_lines():
+    result = first_result(f" print('debugging')\n text = ''\n {SEND}")
+    assert result.message == "Your code raised `BadRequestError`."
+    assert result.traceback.count("line ") == 1
+    assert result.traceback.startswith("line 5, in chat:\n    client.messages.create")
+    assert (result.printed, result.exchanges[0].status) == ("debugging\n", 400)
+
+
+def test_feedback_hints_and_the_solution_in_a_kernel(tmp_path):
+    cells = {
+        "setup": "from loopkit.lessons import conversations as lesson",
+        "make": f"def chat(client, history, text):\n while True:\n  try: {SEND}\n  except: pass",
+        "check": "lesson.make.check()",
+    }
+    with Frontend(cells, tmp_path) as notebook:
+        assert "50 requests" in notebook.run_all().text("check")
+        notebook.run("make", f"def chat(client, history, text):\n {SEND}\n return '<b>', []")
+        feedback = notebook.run("check")
+        assert all(part in feedback for part in ("Expected 'Your ticket", "Yours '<b>'", "Request 1"))
+        assert "Hint" not in feedback
+        notebook.click("check", "Hint 1 of 3")
+        assert "Hint 1." in notebook.run("check")
+        assert "Hint 2." not in notebook.text("check")
+        assert "def chat" not in notebook.text("check")
+        notebook.click("check", "Show the solution")
+        assert "def chat" in notebook.text("check")
+
+
+def test_gathering_takes_the_newest_definitions_and_all_that_they_need():
+    cells = [
+        "import json, os\nfrom dataclasses import dataclass",
+        "from loopkit import MODEL, connect\nclient = connect()",
+        "def helper(): return 'old'\nreply = 'not wanted'",
+        "class Base: pass\nTABLE = {}\nTABLE['a'] = 1\nTABLE.update(b=2)",
+        "# Why it is here.\n@dataclass\nclass Thing(Base):\n    size: int = 1\nprint('noise')",
+        "def helper(): return json.dumps(TABLE)",
+        "def helper(:",
+        "def main(client):\n    reply = helper()\n    return reply, Thing().size, MODEL, Thing.kind",
+        "class Base: kind = 'new'",
+    ]
+    source = gather(["main"], cells, {"MODEL": "some-model", "reply": "not wanted"})
+    assert load(source)["main"](None) == ('{"a": 1, "b": 2}', 1, "some-model", "new")
+    assert "# Why it is here." in source
+    assert not any(word in source for word in ("loopkit", "import os", "noise", "not wanted", "old"))
