@@ -1,0 +1,105 @@
+import json
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any
+
+from anthropic import Anthropic
+from anthropic.types import ToolUseBlock, Usage
+
+Json = dict[str, Any]
+Handlers = Mapping[str, Callable[..., Any]]
+
+
+@dataclass
+class Outcome:
+    status: str
+    text: str
+    messages: list[Any]  # Always fit to send again with a new question.
+    usage: list[Usage]
+    detail: Any = None
+
+
+class LoopError(Exception):
+    def __init__(self, why: str, messages: list[Any]) -> None:
+        super().__init__(why)
+        self.messages = messages
+
+
+class CallLimit(LoopError): ...
+
+
+class Stalled(LoopError): ...
+
+
+class UnknownStop(LoopError): ...
+
+
+def call_tool(handlers: Handlers, name: str, args: Json) -> tuple[str, bool]:
+    if name not in handlers:
+        return f"There is no tool named {name}. The tools are: {', '.join(handlers)}.", True
+    try:
+        value = handlers[name](**args)
+        return value if isinstance(value, str) else json.dumps(value, default=str), False
+    except Exception as error:
+        return f"{name} raised {error!r}", True
+
+
+def run_calls(calls: Sequence[ToolUseBlock], handlers: Handlers) -> list[Json]:
+    def answer(call: ToolUseBlock) -> Json:
+        content, failed = call_tool(handlers, call.name, call.input)
+        return {"type": "tool_result", "tool_use_id": call.id, "content": content, "is_error": failed}
+
+    with ThreadPoolExecutor() as pool:
+        return list(pool.map(answer, calls))
+
+
+def run_agent(
+    client: Anthropic,
+    question: str,
+    tools: Sequence[Any],
+    handlers: Handlers,
+    *,
+    history: Sequence[Any] = (),
+    max_calls: int = 10,
+    first_choice: Json | None = None,
+    serial: bool = False,
+    fallback_model: str | None = None,
+    **request: Any,
+) -> Outcome:
+    messages = [*history, {"role": "user", "content": question}]
+    paused: list[Any] = []  # Joins `messages` only once its turn is finished.
+    usage: list[Usage] = []
+    rounds: list[object] = []
+    for _ in range(max_calls):
+        if first_choice or serial:
+            choice = first_choice if first_choice and not (rounds or paused) else {"type": "auto"}
+            request["tool_choice"] = {**choice, "disable_parallel_tool_use": True} if serial else choice
+        reply = client.messages.create(tools=tools, messages=messages + paused, **request)
+        usage.append(reply.usage)
+        text = "".join(block.text for block in reply.content if block.type == "text")
+        calls = [block for block in reply.content if block.type == "tool_use"]
+        turn = [*paused, {"role": "assistant", "content": reply.content}]
+        match reply.stop_reason:
+            case "tool_use" if calls:
+                results = run_calls(calls, handlers)
+                messages += [*turn, {"role": "user", "content": results}]
+                paused = []
+                rounds.append(([(call.name, call.input) for call in calls], [r["content"] for r in results]))
+                if rounds[-3:] == [rounds[-1]] * 3:
+                    raise Stalled("The same calls got the same results three rounds running.", messages)
+            case "tool_use":
+                raise Stalled("The reply stopped for a tool but called none.", messages)
+            case "pause_turn":
+                paused = turn
+            case "end_turn" if text.strip():
+                return Outcome("done", text, messages + turn, usage)
+            case "end_turn":
+                return Outcome("empty", "", messages, usage)
+            case "refusal" if fallback_model and request["model"] != fallback_model:
+                request["model"] = fallback_model
+            case "refusal":
+                return Outcome("refused", "", messages, usage, reply.stop_details)
+            case other:
+                raise UnknownStop(f"This loop has no branch for the stop reason {other!r}.", messages)
+    raise CallLimit(f"No answer after {max_calls} model calls.", messages + paused)

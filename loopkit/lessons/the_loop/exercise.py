@@ -1,0 +1,171 @@
+from pathlib import Path
+
+from loopkit.lessons.loop_trials import (
+    TOOLS,
+    as_json,
+    gist,
+    lookups,
+    new_answer,
+    new_history,
+    new_keys,
+    rounds_of,
+    run_loop,
+    taught_in,
+    text_in,
+)
+from loopkit.primm.checking import MOST_REQUESTS, Trial, expect, expect_equal
+from loopkit.primm.exercise import Exercise
+from loopkit.simulator.scenarios import future_stop_reason, say, thinking
+
+NOTEBOOK = "07-the-loop"
+FUTURE_REASONS = ("budget_exhausted", "operator_halt", "handed_off", "quota_reached")
+
+
+def no_tool_needed(trial: Trial) -> None:
+    answer = new_answer(trial)
+    run = run_loop(trial, say(answer))
+    expect_equal(len(run.exchanges), 1, "Reply 1 ended with `end_turn`, so one request was enough.")
+    expect_equal(
+        gist(run.exchanges[0].messages),
+        gist([{"role": "user", "content": run.question}]),
+        "With no `history`, request 1 holds the question and nothing else.",
+    )
+    run.answers(answer, 'A reply that ends with `end_turn` gives the status "done".')
+
+
+def one_round(trial: Trial) -> None:
+    keys, (found, answer) = new_keys(trial, 1), (new_answer(trial), new_answer(trial))
+    run = run_loop(trial, say("Let me look.", *lookups(keys)), say(answer), look_up=lambda key: found)
+    expect(len(run.exchanges) > 1, "Reply 1 asked for a tool. Run it, send the result and ask again.")
+    expect(
+        run.exchanges[1].messages != run.exchanges[0].messages,
+        "Request 2 is identical to request 1. Keep one list for the whole run, and add to it.",
+    )
+    expect_equal(run.ran, [("look_up", {"key": keys[0]})], "Run the handler once, with the call's `input`.")
+    expect_equal(text_in(run.results()[0]), found, "The result should hold what the handler returned.")
+    expect_equal(len(run.exchanges), 2, "One round of tools takes two model calls.")
+    run.answers(answer, "Reply 2 ended with `end_turn`, so the run is done.")
+    last = run.exchanges[-1]
+    expect_equal(
+        gist(run.stored),
+        gist([*last.messages, last.response]),
+        "`messages` should be the whole conversation, with the last reply at its end.",
+    )
+
+
+def settings_on_every_request(trial: Trial) -> None:
+    system, limit = f"You work at desk {new_keys(trial, 1)[0]}.", trial.random.randrange(500, 900)
+    run = run_loop(trial, *rounds_of(new_keys(trial, 1)), say("Found."), system=system, max_tokens=limit)
+    for number, exchange in enumerate(run.exchanges, start=1):
+        for field, given in {"tools": TOOLS, "system": system, "max_tokens": limit}.items():
+            expect_equal(
+                exchange.request.get(field),
+                given,
+                f"Request {number} lacks the caller's `{field}`. The API remembers nothing, so every "
+                "request needs `tools` and all of `request`.",
+            )
+
+
+def three_rounds(trial: Trial) -> None:
+    keys, answer = new_keys(trial, 4), new_answer(trial)
+    run = run_loop(
+        trial,
+        *rounds_of(keys[:3]),
+        say(answer),
+        look_up=lambda key: f"See {keys[keys.index(key) + 1]}.",
+        max_calls=4,
+    )
+    expect(len(run.exchanges) != 2, "The second reply also asked for a tool. Go round until one does not.")
+    expect_equal(len(run.exchanges), 4, "Three rounds take four model calls, and `max_calls=4` allows them.")
+    for before, after in zip(run.exchanges, run.exchanges[1:], strict=False):
+        earlier = gist([*before.messages, before.response])
+        expect(
+            gist(after.messages)[: len(earlier)] == earlier,
+            "An earlier round is missing. Each request holds the one before, its reply and the results.",
+        )
+    run.answers(answer, "The fourth reply was the answer, and it came within `max_calls=4`.")
+
+
+def reply_goes_back_whole(trial: Trial) -> None:
+    answer, keys = new_answer(trial), new_keys(trial, 1)
+    run = run_loop(trial, say(thinking(f"I need {keys[0]}."), "One moment.", *lookups(keys)), say(answer))
+    run.results()
+    expect_equal(
+        gist(message for message in run.exchanges[1].messages if message["role"] == "assistant"),
+        gist([run.exchanges[0].response]),
+        "Reply 1 should go back as it came: its thinking and signature, its text and its call.",
+    )
+    run.answers(answer, "Reply 2 ended with `end_turn`, so the run is done.")
+
+
+def every_text_block(trial: Trial) -> None:
+    parts = [f"Try {key}." for key in new_keys(trial, 3)]
+    run = run_loop(trial, say(thinking("There are three."), *parts))
+    text = run.returns("done", "The reply ended with `end_turn`, so the run is done.").text
+    expect(
+        "".join(text.split()) == "".join("".join(parts).split()),
+        "The answer came in three text blocks. `text` should hold all three, in order.",
+        expected="".join(parts),
+        got=text,
+    )
+
+
+def history_is_used(trial: Trial) -> None:
+    history, answer = new_history(trial), new_answer(trial)
+    passed_in = as_json(history)
+    run = run_loop(trial, *rounds_of(new_keys(trial, 1)), say(answer), history=passed_in)
+    opening = gist([*history, {"role": "user", "content": run.question}])
+    expect_equal(gist(run.exchanges[0].messages), opening, "Request 1 is `history` and then the question.")
+    expect(passed_in == history, "You changed the caller's `history`. Start from a copy of it.")
+    run.answers(answer, "Reply 2 ended with `end_turn`, so the run is done.")
+    expect_equal(gist(run.stored)[: len(opening)], opening, "`messages` should begin with `history`.")
+
+
+def endless_calls(trial: Trial) -> None:
+    cap = trial.random.randrange(2, 6)
+    run = run_loop(trial, *rounds_of(new_keys(trial, MOST_REQUESTS)), max_calls=cap)
+    run.raises(
+        "CallLimit",
+        "The model calls ran out with no answer. Raise `CallLimit`: if you return, the caller cannot tell "
+        "this from an answer.",
+    )
+    expect_equal(len(run.exchanges), cap, f"`max_calls={cap}` allows exactly {cap} requests.")
+
+
+def unknown_stop_reason(trial: Trial) -> None:
+    reason = trial.random.choice(FUTURE_REASONS)
+    run = run_loop(trial, future_stop_reason(reason))
+    error = run.raises(
+        "UnknownStop",
+        f"`{reason}` is a stop reason that your loop has never seen. Its last branch must raise.",
+    )
+    expect(reason in str(error), "The error should name the stop reason.", expected=reason, got=str(error))
+
+
+make = Exercise(
+    name=NOTEBOOK,
+    needs=["run_agent"],
+    checks=taught_in(
+        NOTEBOOK,
+        {
+            "A question that needs no tool takes one call": no_tool_needed,
+            "One round of tools takes two calls": one_round,
+            "Every request carries the tools and the settings": settings_on_every_request,
+            "Three rounds take four calls": three_rounds,
+            "A reply goes back with all its blocks": reply_goes_back_whole,
+            "The answer joins every text block": every_text_block,
+            "`history` is sent and left unchanged": history_is_used,
+            "Running out of calls raises `CallLimit`": endless_calls,
+            "A new stop reason raises `UnknownStop`": unknown_stop_reason,
+        },
+    ),
+    hints=[
+        "Before the loop, build `messages` from `history` and the question, and start an empty `usage`. "
+        "Then `for _ in range(max_calls):` sends one request on each pass.",
+        "The request is `client.messages.create(tools=tools, messages=messages, **request)`. Branch on "
+        "`reply.stop_reason`: `tool_use` goes round again, `end_turn` returns, anything else raises.",
+        "On `tool_use`, add two messages: the assistant's, holding `reply.content`, and a user message with "
+        "one `tool_result` for each call. `raise CallLimit(...)` goes after the `for` loop.",
+    ],
+    solution=Path(__file__).with_name("solution.py"),
+)

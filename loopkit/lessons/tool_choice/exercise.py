@@ -1,0 +1,64 @@
+from pathlib import Path
+
+from loopkit.lessons.loop_trials import TOOLS, Run, new_answer, new_keys, rounds_of, run_loop, taught_in
+from loopkit.lessons.wrong_endings.exercise import make as previous
+from loopkit.primm.checking import Trial, expect, expect_equal
+from loopkit.primm.exercise import Exercise
+from loopkit.simulator.scenarios import say
+
+NOTEBOOK = "10-tool-choice"
+CHOICES = ({"type": "tool", "name": "look_up"}, {"type": "any"})
+NOT_AN_OBJECT = {"tool_choice:": "`tool_choice` is an object with a `type`, never a bare string."}
+
+
+def modes_of(run: Run) -> list[str]:
+    return [choice["type"] if choice else "auto" for choice in run.sent("tool_choice")]
+
+
+def expect_release(run: Run) -> None:
+    later = modes_of(run)[1:]
+    expect(
+        not {"any", "tool"}.intersection(later),
+        "A call was still forced after request 1, so the model was never allowed to answer.",
+    )
+    expect("none" not in later, "Under `none` the second lookup became impossible. Go back to `auto`.")
+
+
+def forced_then_free(trial: Trial) -> None:
+    for choice in CHOICES:
+        answer, replies = new_answer(trial), rounds_of(new_keys(trial, 2))
+        run = run_loop(trial, *replies, say(answer), first_choice=dict(choice), foreseen=NOT_AN_OBJECT)
+        first = run.sent("tool_choice")[0] or {}
+        expect_equal({key: first.get(key) for key in choice}, choice, "Request 1 carries `first_choice`.")
+        expect_release(run)
+        expect(all(tools == TOOLS for tools in run.sent("tools")), "Every request still needs the tools.")
+        run.answers(answer, "Once it was free, the model made one more call and answered.")
+
+
+def free_by_default(trial: Trial) -> None:
+    run = run_loop(trial, say(new_answer(trial)), first_choice=None, foreseen=NOT_AN_OBJECT)
+    expect_equal(modes_of(run)[0], "auto", "With no `first_choice`, request 1 is free too.")
+
+
+make = Exercise(
+    name=NOTEBOOK,
+    needs=previous.needs,
+    checks=[
+        *previous.checks,
+        *taught_in(
+            NOTEBOOK,
+            {
+                "Request 1 carries `first_choice`, and the rest are free": forced_then_free,
+                "Without it, nothing is forced": free_by_default,
+            },
+        ),
+    ],
+    hints=[
+        "Put `first_choice=None` in the signature, before `**request`. Otherwise it goes on to the SDK.",
+        "Choose the `tool_choice` inside the loop, on each pass. It is request 1 while `rounds` is empty.",
+        'When there is a `first_choice`, set `request["tool_choice"]` to it on the first pass and to '
+        '`{"type": "auto"}` on the others. Never send `tool_choice=None`.',
+    ],
+    solution=Path(__file__).with_name("solution.py"),
+    follows=previous,
+)

@@ -1,0 +1,195 @@
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from loopkit.lessons.loop_trials import lookups, new_answer, new_keys, run_loop, taught_in, text_in
+from loopkit.lessons.one_at_a_time.exercise import make as previous
+from loopkit.primm.checking import Mistake, Trial, expect, expect_equal
+from loopkit.primm.exercise import Exercise
+from loopkit.simulator.scenarios import call, say
+from loopkit.simulator.wire import Json
+
+NOTEBOOK = "12-tool-errors"
+NOT_CONTENT = "Content is a string or a list of blocks. Send anything else that a tool returns as JSON."
+EMPTY_ERROR = "This exception has no message, and an error result may not be empty. Add its class name."
+ESCAPED = "A tool failed, and that ended the whole run. Send the failure back as a result, and carry on."
+UNFLAGGED = "The failure went out looking like data. Set `is_error` on its result."
+CARRY_ON = "A failed call is not a failed run. The model read the error and answered."
+
+
+def raising(error: BaseException) -> Callable[..., Any]:
+    def handler(key: str) -> Any:
+        raise error
+
+    return handler
+
+
+def values_of(trial: Trial) -> dict[str, Any]:
+    return dict(zip(new_keys(trial, 3), [{"shelf": trial.random.randrange(100)}, None, []], strict=True))
+
+
+def expect_json(content: str, value: Any) -> None:
+    try:
+        is_same = json.loads(content) == value
+    except ValueError:
+        is_same = False
+    expect(
+        is_same, f"The tool returned `{value!r}`. Send it as JSON.", expected=json.dumps(value), got=content
+    )
+
+
+def call_tool(trial: Trial, handler: Callable[..., Any], name: str, arguments: Json) -> tuple[str, bool]:
+    attempt = trial.attempt("call_tool", {"look_up": handler}, name, arguments)
+    expect(not attempt.error, "`call_tool` raised. Whatever goes wrong with a call, it returns a pair.")
+    pair = attempt.value
+    expect(
+        isinstance(pair, tuple | list) and len(pair) == 2 and isinstance(pair[1], bool),
+        "Return two things: a string, and `True` or `False` for whether the call failed.",
+        expected=("...", False),
+        got=pair,
+    )
+    expect(isinstance(pair[0], str), NOT_CONTENT, expected="a string", got=pair[0])
+    return pair[0], pair[1]
+
+
+def successes(trial: Trial) -> None:
+    values, found = values_of(trial), new_answer(trial)
+    returned = call_tool(trial, lambda key: found, "look_up", {"key": "K-1"})
+    expect_equal(returned, (found, False), "A string comes back as it is, and is no failure.")
+    for key, value in values.items():
+        content, failed = call_tool(trial, lambda key: values[key], "look_up", {"key": key})
+        expect(not failed, f"The tool worked and returned `{value!r}`. Finding nothing is not an error.")
+        expect_json(content, value)
+
+
+def failures(trial: Trial) -> None:
+    key, wrong = new_keys(trial, 1)[0], f"find_{trial.random.randrange(100, 1000)}"
+    cases = {
+        "the tool does not exist": (raising(LookupError()), wrong, {"key": key}, wrong),
+        "an argument is wrong": (lambda key: key, "look_up", {wrong: key}, wrong),
+        "the tool raises": (
+            raising(OSError(f"{key} is locked")),
+            "look_up",
+            {"key": key},
+            f"{key} is locked",
+        ),
+        "the tool times out": (raising(TimeoutError()), "look_up", {"key": key}, ""),
+    }
+    for case, (handler, name, arguments, clue) in cases.items():
+        content, failed = call_tool(trial, handler, name, arguments)
+        expect(failed, f"When {case}, the second value should be `True`.")
+        expect(clue in content, f"When {case}, the model needs to read why.", expected=clue, got=content)
+        expect(content.strip(), EMPTY_ERROR)
+
+
+def interrupt_gets_through(trial: Trial) -> None:
+    try:
+        trial.call("call_tool", {"look_up": raising(KeyboardInterrupt())}, "look_up", {"key": "K-1"})
+    except KeyboardInterrupt:
+        return
+    raise Mistake(
+        "You swallowed the user's Ctrl-C. Catch `Exception`, which leaves `KeyboardInterrupt` alone."
+    )
+
+
+def one_of_three_fails(trial: Trial) -> None:
+    keys, answer = new_keys(trial, 3), new_answer(trial)
+    locked = trial.random.choice(keys)
+
+    def look_up(key: str) -> str:
+        if key == locked:
+            raise PermissionError(f"{key} is locked")
+        return f"Found {key}."
+
+    run = run_loop(trial, say(*lookups(keys)), say(answer), look_up=look_up, foreseen={"is locked": ESCAPED})
+    for key, result in zip(keys, run.results(), strict=True):
+        if key == locked:
+            expect(result.get("is_error"), UNFLAGGED)
+            expect(f"{key} is locked" in text_in(result), "The result should hold the exception's message.")
+        else:
+            expect(
+                text_in(result) == f"Found {key}." and not result.get("is_error"),
+                "One call failed. The other two worked, and should be answered as usual.",
+            )
+    run.answers(answer, CARRY_ON)
+
+
+def model_gets_it_wrong(trial: Trial) -> None:
+    tool, argument = (f"{word}_{trial.random.randrange(100, 1000)}" for word in ("find", "label"))
+    key, answer = new_keys(trial, 1)[0], new_answer(trial)
+    run = run_loop(
+        trial,
+        say(call(tool, key=key)),
+        say(call("look_up", **{argument: key})),
+        say(answer),
+        foreseen={
+            tool: "The model asked for a tool that does not exist, and that ended the run. Tell the model.",
+            argument: "The model got an argument wrong, and that ended the run. Tell the model.",
+        },
+    )
+    for number, name in enumerate([tool, argument], start=1):
+        (result,) = run.results(number)
+        expect(result.get("is_error"), UNFLAGGED)
+        expect(name in text_in(result), f"The error should name `{name}`, so that the model can correct it.")
+    run.answers(answer, CARRY_ON)
+
+
+def silent_exception(trial: Trial) -> None:
+    answer = new_answer(trial)
+    run = run_loop(
+        trial,
+        say(*lookups(new_keys(trial, 1))),
+        say(answer),
+        look_up=raising(TimeoutError()),
+        foreseen={"TimeoutError": ESCAPED, "cannot be empty": EMPTY_ERROR},
+    )
+    expect(run.results()[0].get("is_error"), UNFLAGGED)
+    run.answers(answer, CARRY_ON)
+
+
+def values_that_are_not_text(trial: Trial) -> None:
+    values, answer = values_of(trial), new_answer(trial)
+    run = run_loop(
+        trial, say(*lookups(values)), say(answer), look_up=values.get, foreseen={"tool_result": NOT_CONTENT}
+    )
+    for value, result in zip(values.values(), run.results(), strict=True):
+        expect(not result.get("is_error"), f"The tool worked and returned `{value!r}`. Do not flag that.")
+        expect_json(text_in(result), value)
+    run.answers(answer, "Reply 2 ended with `end_turn`, so the run is done.")
+
+
+make = Exercise(
+    name=NOTEBOOK,
+    needs=[*previous.needs, "call_tool"],
+    checks=[
+        *taught_in(
+            NOTEBOOK,
+            {
+                "`call_tool` turns what a tool returns into a string": successes,
+                "`call_tool` turns a failure into a message": failures,
+                "`call_tool` lets Ctrl-C through": interrupt_gets_through,
+            },
+        ),
+        *previous.checks,
+        *taught_in(
+            NOTEBOOK,
+            {
+                "One failure spares the other calls": one_of_three_fails,
+                "The model is told of an unknown tool and a wrong argument": model_gets_it_wrong,
+                "An exception with no message is still an error result": silent_exception,
+                "A dict, `None` and an empty list go back as JSON": values_that_are_not_text,
+            },
+        ),
+    ],
+    hints=[
+        "There are three ways out of `call_tool`: the name is not in `handlers`, the handler returns, or "
+        "the handler raises. A wrong argument is a `TypeError` from the call itself.",
+        "Use `json.dumps(value)` unless the value is a string. In `except Exception as error`, `repr(error)` "
+        "gives the class and the message, so it is never empty.",
+        "In `run_calls`, unpack the pair: `content, failed = call_tool(handlers, call.name, call.input)`. "
+        'The result gets `"content": content` and `"is_error": failed`.',
+    ],
+    solution=Path(__file__).with_name("solution.py"),
+    follows=previous,
+)
