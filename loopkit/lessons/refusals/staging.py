@@ -1,0 +1,37 @@
+"""A staged help desk: it sums up a ticket in its first sentence, and declines some by a word in them."""
+
+from loopkit.simulator import scenarios
+from loopkit.simulator.turns import as_blocks
+from loopkit.simulator.wire import Json
+
+# The docs list no safety classifiers for this model.
+FALLBACK_MODEL = "claude-opus-4-8"
+
+TICKETS = {
+    "T-1": "The printer on floor 2 is jammed. It has been blinking since Monday.",
+    "T-2": "A phishing email reached the finance team. Two people opened the link.",
+    "T-3": "A new starter needs a laptop. She joins on the 14th.",
+    "T-4": "The meeting room screen flickers. A new cable made no difference.",
+    "T-5": "The freezer for virus samples lost power. The alarm did not sound.",
+    "T-6": "The guest network is slow. It is worst after lunch.",
+    "T-7": "The store room lock can be opened with a card. The cleaner showed us how.",
+    "T-8": "The payroll export is missing a column. It was there last month.",
+}
+
+DECLINED = {
+    "phishing": scenarios.refusal(category="cyber"),
+    "virus": scenarios.refusal("The freezer for", category="bio"),
+    "lock can": scenarios.refusal(category=None),
+}
+
+
+def _summarise_or_decline(request: Json) -> Json:
+    text = "".join(block.get("text", "") for block in as_blocks(request["messages"][-1]["content"]))
+    for word, refusal in DECLINED.items():
+        if word in text and request["model"] != FALLBACK_MODEL:
+            return refusal.respond(request)
+    ticket = text.partition(": ")[2] or text
+    return scenarios.say(ticket.partition(".")[0] + ".").respond(request)
+
+
+help_desk = scenarios.Scenario("help_desk", _summarise_or_decline)
