@@ -1,0 +1,22 @@
+from claims import Claim
+
+PREDICTIONS = {"first": "`max_tokens`, and an incomplete call", "second": "Cut off at the same length"}
+
+CLAIMS = [
+    Claim("prose stops at the limit", "cut-prose", "'max_tokens', 20"),
+    Claim("the reader is told", "mark", r"\[incomplete: max_tokens\]"),
+    Claim("with room, the call is whole", "whole-call", "depot is flooded"),
+    Claim("running half a call sends an empty email", "careless", "Sent to ada@example.com: ''"),
+    Claim("storing it breaks the next request", "stored", "400.*without `tool_result`"),
+    Claim("the window cuts a reply too", "window", "incomplete: model_context_window_exceeded"),
+    Claim("a low limit comes first", "investigate", "! max_tokens:"),
+    Claim("raising it finishes the reply", "investigate", "✓ end_turn", moves={"max_tokens": 600}),
+    Claim(
+        "a long history fills the window", "investigate", "! model_context", moves={"Words of history": 800}
+    ),
+    Claim("a longer one is rejected", "investigate", "✗.*too long", moves={"Words of history": 1050}),
+    Claim("the whole chat leaves too little room", "modify", "^model_context_window_exceeded"),
+    Claim("a careless cut strands a result", "modify", "unexpected `tool_use_id`", edits={"t = 0": "t = 6"}),
+    Claim("one question fewer is not enough", "modify", "^model_context", edits={"t = 6": "t = 4"}),
+    Claim("two questions fewer is", "modify", "^end_turn", edits={"t = 4": "t = 8"}),
+]
