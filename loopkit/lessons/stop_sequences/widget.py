@@ -1,0 +1,44 @@
+import json
+
+from anthropic import BadRequestError
+
+from loopkit.client.log import exchanges
+from loopkit.client.simulated import simulate
+from loopkit.primm.explorer import explore, text, toggle
+from loopkit.primm.views import View, code, columns, note, stack
+from loopkit.simulator import scenarios
+from loopkit.simulator.models import DEFAULT_MODEL
+
+DRAFT = "Dear Ada,\nOur WEEKEND rates:\nSingle 80\nDouble 120\nEND\nKind regards,\nThe front desk"
+
+
+def kept_and_lost(one: str, other: str, reverse: bool) -> View:
+    typed = (other, one) if reverse else (one, other)
+    markers = [marker.replace("\\n", "\n") for marker in typed if marker]
+    sent = code(f"stop_sequences={json.dumps(markers, ensure_ascii=False)}")
+    client = simulate(scenarios.say(DRAFT))
+    try:
+        reply = client.messages.create(
+            model=DEFAULT_MODEL,
+            max_tokens=200,
+            stop_sequences=markers,
+            messages=[{"role": "user", "content": "Send Ada the room prices."}],
+        )
+    except BadRequestError:
+        return stack(sent, note(f"A 400: `{exchanges(client)[-1].error}`", "bad"))
+    kept = "".join(block.text for block in reply.content if block.type == "text")
+    lost = DRAFT.removeprefix(kept)
+    return stack(
+        sent,
+        note(f"`stop_reason` is `{reply.stop_reason}`, and `stop_sequence` is `{reply.stop_sequence!r}`."),
+        columns({"You get": code(kept or "(nothing)"), "You never see": code(lost or "(nothing)")}),
+    )
+
+
+def investigate() -> None:
+    explore(
+        kept_and_lost,
+        one=text("One marker", "regards"),
+        other=text("Another", "Double"),
+        reverse=toggle("Reverse the list"),
+    )
