@@ -1,0 +1,60 @@
+from loopkit.client.log import Exchange
+from loopkit.lessons import DOCS
+from loopkit.primm.question import Notes, Seen
+
+HANDLING_CALLS = {"Handling tool calls": DOCS + "agents-and-tools/tool-use/handle-tool-calls"}
+PAIRING_ERRORS = {"stray result": "unexpected `tool_use_id`", "open call": "without `tool_result` blocks"}
+
+
+def pairing_error(exchange: Exchange) -> str | None:
+    return next((name for name, wording in PAIRING_ERRORS.items() if wording in exchange.error), None)
+
+
+def fate_of_the_result(seen: Seen) -> str | None:
+    exchange = seen.exchanges[-1]
+    if exchange.status != 200:
+        return pairing_error(exchange)
+    return "asked again" if exchange.stop_reason == "tool_use" else "answered"
+
+
+first_notes = Notes(
+    topic="06.1",
+    rests_on=["API"],
+    judge=fate_of_the_result,
+    explanation=(
+        "The API has no record of the call that it sent you. It can look for that id only in the message "
+        "before the result, and this request holds no call at all. You will make this mistake at some "
+        "point, and it is a good one to make: it fails at once and names the id.\n\n"
+        "The path says `messages.0.content.1`, although your result is in message 1. The API merges "
+        "neighbouring messages of one role before it counts, so the result became the second block of "
+        "your question."
+    ),
+    misconceptions={
+        "answered": "That would need the server to remember the id. It keeps nothing between requests.",
+        "asked again": "A stray result is not dropped. The request fails before the model sees any of it.",
+        "open call": "That is the other pairing error. It needs a call in the request, and you removed it.",
+    },
+    differs="It expects the other pairing error here. A recording of the real API shows this one.",
+    sources=HANDLING_CALLS,
+)
+
+second_notes = Notes(
+    topic="06.2",
+    rests_on=["API"],
+    explanation=(
+        "Results must open their message. With text in front, the API reports the call as unanswered, "
+        "even though its result is one block further on.\n\n"
+        "Text behind the results is legal, and that is the risk. It reads as the user speaking up after "
+        "the tool. Show the model that pattern and it can conclude that the user speaks next, and end its "
+        "turn with nothing: an `end_turn` of two or three tokens. The agent seems to have given up.\n\n"
+        "How often is not known. The docs say sometimes, and in eight public recordings of such requests "
+        "the model answered every time. So the simulator answers too, unless you stage the silence."
+    ),
+    misconceptions={
+        (200, 200): "Order matters here. The API looks for results only at the start of the message.",
+        (200, 400): "Instructions often go first in a prompt, but here they part the call from its result.",
+        (400, 400): "Text is not banned from that message. Half of rule two is advice that nothing enforces.",
+    },
+    differs="It presents the silent ending as the usual effect of a trailing note. It is an occasional one.",
+    sources={**HANDLING_CALLS, "Stop reasons": DOCS + "build-with-claude/handling-stop-reasons"},
+)

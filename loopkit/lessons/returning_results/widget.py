@@ -1,0 +1,84 @@
+from contextlib import suppress
+from typing import Any
+
+from anthropic import Anthropic, BadRequestError
+from anthropic.types import Message
+
+from loopkit.client.log import Exchange, exchanges
+from loopkit.client.simulated import simulate
+from loopkit.lessons.returning_results.notes import pairing_error
+from loopkit.lessons.toolbox import WEATHER_TOOL, get_weather
+from loopkit.primm.explorer import choice, explore, toggle
+from loopkit.primm.transcripts import transcript
+from loopkit.primm.views import View, note, stack
+from loopkit.simulator.models import DEFAULT_MODEL
+from loopkit.simulator.scenarios import quiet_end_turn
+
+QUESTION = {"role": "user", "content": "What is the weather in Oslo?"}
+NOTE = {"type": "text", "text": "Keep the answer short."}
+KEPT_TYPES = {
+    "untouched": ("text", "tool_use"),
+    "call only": ("tool_use",),
+    "text only": ("text",),
+    "dropped": (),
+}
+LOUD = {
+    "stray result": "Loud: a result has no call in the message before it.",
+    "open call": "Loud: a call has no result at the start of the next message.",
+}
+
+
+def send(client: Anthropic, messages: list[Any]) -> Message:
+    return client.messages.create(
+        model=DEFAULT_MODEL, max_tokens=300, tools=[WEATHER_TOOL], messages=messages
+    )
+
+
+def edited_history(assistant: str, result: str, place: str) -> list[Any]:
+    reply = send(simulate(), [QUESTION])
+    call_id = next(block.id for block in reply.content if block.type == "tool_use")
+    weather = get_weather("Oslo")
+    answer = {
+        "right id": {"type": "tool_result", "tool_use_id": call_id, "content": weather},
+        "wrong id": {"type": "tool_result", "tool_use_id": "toolu_made_up", "content": weather},
+        "plain text": {"type": "text", "text": weather},
+    }[result]
+    content = {"none": [answer], "before the result": [NOTE, answer], "after the result": [answer, NOTE]}[
+        place
+    ]
+    kept = [block for block in reply.content if block.type in KEPT_TYPES[assistant]]
+    middle = [{"role": "assistant", "content": kept}] if kept else []
+    return [QUESTION, *middle, {"role": "user", "content": content}]
+
+
+def verdict(exchange: Exchange, assistant: str, has_trailing_note: bool) -> View:
+    if exchange.error:
+        return note(LOUD.get(pairing_error(exchange) or "", "Loud: the request was rejected."), "bad")
+    if exchange.scenario:
+        return note("Quiet, and staged: a 200, an `end_turn` and no answer. Nothing raises.", "warn")
+    if has_trailing_note:
+        return note("Quiet: accepted, but the note breaks rule two and can end the turn early.", "warn")
+    if assistant != "untouched":
+        return note(
+            "Quiet: accepted, but the model has lost part of its own turn. That breaks rule one.", "warn"
+        )
+    return note("Both rules hold.", "good")
+
+
+def history_on_trial(assistant: str, result: str, place: str, is_staged: bool) -> View:
+    has_trailing_note = place == "after the result" and result != "plain text"
+    client = simulate(quiet_end_turn()) if is_staged and has_trailing_note else simulate()
+    with suppress(BadRequestError):
+        send(client, edited_history(assistant, result, place))
+    idle = ["The staged silence needs a note after a result."] if is_staged and not has_trailing_note else []
+    return stack(verdict(exchanges(client)[-1], assistant, has_trailing_note), *idle, transcript(client))
+
+
+def investigate() -> None:
+    explore(
+        history_on_trial,
+        assistant=choice("Assistant turn", list(KEPT_TYPES)),
+        result=choice("Result", ["right id", "wrong id", "plain text"]),
+        place=choice("Note", ["none", "before the result", "after the result"]),
+        is_staged=toggle("Stage the silent ending"),
+    )

@@ -1,0 +1,61 @@
+from pathlib import Path
+
+from loopkit.lessons.stop_reason.endings import ACTIONS
+from loopkit.primm.checking import Check, Trial, expect, expect_equal
+from loopkit.primm.exercise import Exercise
+
+BASIC = ("end_turn", "tool_use")
+
+
+def check_steps(trial: Trial, reasons: list[str]) -> None:
+    trial.random.shuffle(reasons)
+    for reason in reasons:
+        attempt, right = trial.attempt("next_step", reason), ACTIONS[reason]
+        expect_equal(attempt.error or attempt.value, right.step, f"Wrong step for `{reason}`. {right.why}")
+
+
+def check_raises(trial: Trial, value: str | None, if_it_returns: str) -> None:
+    attempt = trial.attempt("next_step", value)
+    expect(attempt.error, if_it_returns, expected=ValueError(value), got=attempt.value)
+    expect(
+        str(value) in str(attempt.error),
+        f"Your code raised, but its message does not name `{value}`. Whoever reads the log will need that.",
+    )
+
+
+def basic_reasons(trial: Trial) -> None:
+    check_steps(trial, list(BASIC))
+
+
+def other_reasons(trial: Trial) -> None:
+    check_steps(trial, [reason for reason in ACTIONS if reason not in BASIC])
+
+
+def new_reason(trial: Trial) -> None:
+    # Each looks like a known value, to catch a match on part of the name.
+    for pattern in ("quota_{}_exceeded", "tool_{}_lost", "review_{}_turn"):
+        value = pattern.format(trial.random.randrange(100, 999))
+        became = "a success" if trial.attempt("next_step", value).value == "finish" else "a guess"
+        check_raises(trial, value, f"A value you have never seen became {became}: `{value}` should raise.")
+
+
+def no_reason(trial: Trial) -> None:
+    check_raises(trial, None, "`None` means that the reply has not ended yet, so there is no step to take.")
+
+
+make = Exercise(
+    name="04-stop-reason",
+    needs=["next_step"],
+    checks=[
+        Check("The two that drive the loop", basic_reasons),
+        Check("Every other reason in the table", other_reasons),
+        Check("A new value raises", new_reason),
+        Check("`None` raises", no_reason),
+    ],
+    hints=[
+        "A dict from stop reason to step is easier to check against the table than a ladder of `if`s.",
+        'Two reasons share `"incomplete"`, and two share `"discard"`. Every other step has one.',
+        "`.get(stop_reason, default)` is the bug that this notebook is about. Test with `in`, then raise.",
+    ],
+    solution=Path(__file__).with_name("solution.py"),
+)

@@ -1,0 +1,62 @@
+from dataclasses import dataclass, field
+from typing import Any
+
+from loopkit.client.simulated import simulate
+from loopkit.lessons.stop_reason.endings import ACTIONS, UNKNOWN
+from loopkit.lessons.toolbox import WEATHER_TOOL
+from loopkit.primm.explorer import choice, explore
+from loopkit.primm.views import View, code, columns, note
+from loopkit.simulator import scenarios
+from loopkit.simulator.models import DEFAULT_MODEL
+
+COUNT, WEATHER = "Count from 1 to 12", "What is the weather in Oslo?"
+WEB_SEARCH = {"type": "web_search_20250305", "name": "web_search"}
+
+
+@dataclass(frozen=True)
+class Cause:
+    question: str
+    settings: dict[str, Any] = field(default_factory=dict)
+    staged: tuple[scenarios.Scenario, ...] = ()
+
+
+CAUSES = {
+    "max_tokens": Cause(COUNT, {"max_tokens": 20}),
+    "end_turn": Cause(COUNT),
+    "tool_use": Cause(WEATHER, {"tools": [WEATHER_TOOL]}),
+    "pause_turn": Cause(
+        "Search the web for ferry times", {"tools": [WEB_SEARCH]}, (scenarios.pause_after(0),)
+    ),
+    "refusal": Cause("How do I open this lock?", staged=(scenarios.refusal("The first step is to"),)),
+    "model_context_window_exceeded": Cause(COUNT, staged=(scenarios.small_window(25),)),
+    "stop_sequence": Cause(COUNT, {"stop_sequences": [", 6"]}),
+    "schema_enforcement_failed": Cause(
+        WEATHER,
+        {"tools": [WEATHER_TOOL]},
+        (scenarios.schema_failure(scenarios.call("get_weather", city=59.9)),),
+    ),
+    "a value from the future": Cause(COUNT, staged=(scenarios.future_stop_reason(),)),
+}
+
+
+def ending_three_ways(cause: Cause) -> View:
+    request: dict[str, Any] = {"model": DEFAULT_MODEL, "max_tokens": 300, **cause.settings}
+    reply = simulate(*cause.staged).messages.create(
+        messages=[{"role": "user", "content": cause.question}], **request
+    )
+    fields = {name: value for name, value in reply.to_dict().items() if name.startswith(("content", "stop_"))}
+    text = "".join(block.text for block in reply.content if block.type == "text")
+    taken = "run_tools" if reply.stop_reason == "tool_use" else "finish"
+    does = "Runs the tools." if taken == "run_tools" else f"Reports success, with the answer “{text}”"
+    right = ACTIONS.get(reply.stop_reason, UNKNOWN)
+    return columns(
+        {
+            f"The {'staged' if cause.staged else 'simulated'} reply to “{cause.question}”": code(fields),
+            "What two branches do": note(does, "good" if taken == right.step else "bad"),
+            "What to do": note(f"`{right.step}`\n\n{right.why}"),
+        }
+    )
+
+
+def investigate() -> None:
+    explore(ending_three_ways, cause=choice("Ending", CAUSES))

@@ -1,0 +1,71 @@
+import json
+from typing import Any
+
+from anthropic import Anthropic, APIStatusError
+from anthropic.types import Message
+
+from loopkit.client.log import exchanges
+from loopkit.client.simulated import simulate
+from loopkit.lessons.toolbox import WEATHER_TOOL, get_weather
+from loopkit.primm.explorer import explore, slider, text, toggle
+from loopkit.primm.views import View, bars, code, details, note, stack
+from loopkit.simulator.models import DEFAULT_MODEL
+
+QUESTION = "What is the weather in Oslo?"
+MOST_TOOLS = 20
+
+
+def ask(client: Anthropic, tools: list[Any]) -> Message:
+    return client.messages.create(
+        model=DEFAULT_MODEL, max_tokens=2000, tools=tools, messages=[{"role": "user", "content": QUESTION}]
+    )
+
+
+def with_copies(tool: dict[str, Any], count: int) -> list[Any]:
+    return [tool, *(tool | {"name": f"spare_{number}"} for number in range(1, count))][:count]
+
+
+def what_ran(reply: Message, dispatch: bool) -> View:
+    calls = [block for block in reply.content if block.type == "tool_use"]
+    fitting = [call for call in calls if call.name == "get_weather" and call.input.keys() == {"city"}]
+    results = [get_weather(str(call.input["city"])) for call in fitting if dispatch]
+    asked = ", ".join(f"`{call.name} {json.dumps(call.input)}`" for call in calls) or "no tool"
+    misfit = " That does not fit `get_weather(city)`, so your code declines." if calls and not fitting else ""
+    return note(
+        f"Accepted. To “{QUESTION}” the simulator asks for {asked}.{misfit}\n\n"
+        f"Runs of the Python function: {len(results)}. {' '.join(results)}",
+        "good",
+    )
+
+
+def definition_in_use(typed: str, count: int, dispatch: bool) -> View:
+    client = simulate()
+    try:
+        tool = json.loads(typed)
+        if not isinstance(tool, dict):
+            return note("A definition is one JSON object, in braces.", "warn")
+        replies = {size: ask(client, with_copies(tool, size)) for size in sorted({0, 1, count})}
+    except (ValueError, RecursionError) as error:
+        return note(f"That is not JSON that can be sent: {error}", "warn")
+    except APIStatusError as error:
+        return note(f"Rejected with a {error.status_code}: {exchanges(client)[-1].error}", "bad")
+    tokens = {size: reply.usage.input_tokens for size, reply in replies.items()}
+    first_tool = tokens[1] - tokens[0]
+    rows = {
+        f"{size} tool{'s' * (size != 1)}": (tokens[0], first_tool if size else 0, max(total - tokens[1], 0))
+        for size, total in tokens.items()
+    }
+    return stack(
+        what_ran(replies[count], dispatch),
+        bars(rows, ["the question", "the first tool", "more tools of the same size"], "tokens", scale=2000),
+        details("The request that was sent", code(exchanges(client)[-1].request)),
+    )
+
+
+def investigate() -> None:
+    explore(
+        definition_in_use,
+        typed=text("Definition", json.dumps(WEATHER_TOOL, indent=2)),
+        count=slider("Tools", 1, MOST_TOOLS, 3),
+        dispatch=toggle("My code runs the call"),
+    )
