@@ -209,7 +209,7 @@ def _expect_no_crash(run: Run, error: Exception) -> None:
     for keyword in LOOP_KEYWORDS:
         expect(
             f"unexpected keyword argument '{keyword}'" not in described,
-            f"`{keyword}` should be a keyword of `run_agent` itself, which never reaches the SDK.",
+            f"`run_agent` does not take `{keyword}` yet. Add it to the signature, before `**request`.",
         )
     for piece, message in run.foreseen.items():
         expect(piece not in described, message)

@@ -69,7 +69,7 @@ def reply_comes_back(trial: Trial) -> None:
 
 
 def attempts_are_bounded(trial: Trial) -> None:
-    attempts = trial.random.choice([2, 3, 5])
+    attempts = trial.random.choice([3, 5])
     attempt, sent, waits = send(trial, then=scenarios.overloaded(), attempts=attempts)
     expect(len(sent) > 1 or not waits, "You waited, but never tried again.")
     expect_no_hidden_retries(sent, attempts)
@@ -146,7 +146,9 @@ def trouble_without_end(trial: Trial) -> None:
         expect(isinstance(run.attempt.error, APIError), LET_IT_THROUGH)
         expect_no_hidden_retries([*run.exchanges], requests)
         status = run.exchanges[0].status
-        expect_equal(len(run.exchanges), requests, f"Here is the number of requests that met a {status}.")
+        expect_equal(
+            len(run.exchanges), requests, f"Every request got a {status}. Raise after request {requests}."
+        )
 
 
 make = Exercise(

@@ -19,6 +19,10 @@ from loopkit.simulator.scenarios import say
 
 NOTEBOOK = "08-parallel-calls"
 PATIENCE_SECONDS = 0.3  # Spent only when the handlers do not overlap.
+SWAPPED = (
+    "The calls have each other's results, and the API would accept that. Handlers finish in any order, so "
+    "keep each id with its own call."
+)
 
 
 def one_result_each(trial: Trial) -> None:
@@ -43,11 +47,13 @@ def one_result_each(trial: Trial) -> None:
         len(results) != 1,
         "Five calls to one tool became one result. A call is told from the others by its id, not its name.",
     )
+    is_shuffled = sorted(map(text_in, results)) == sorted(map(text_in, expected))
     expect_equal(
-        sorted((result.get("tool_use_id"), text_in(result)) for result in results),
-        sorted((result["tool_use_id"], result["content"]) for result in expected),
-        "Each call needs one result, with that call's id and what its handler returned.",
+        {result.get("tool_use_id"): text_in(result) for result in results},
+        {result["tool_use_id"]: result["content"] for result in expected},
+        SWAPPED if is_shuffled else "Each result needs its call's id, and what its handler returned.",
     )
+    expect_equal(len(results), len(calls), "Each call gets one result, and no more.")
 
 
 def first_call_is_slowest(trial: Trial) -> None:
@@ -65,8 +71,7 @@ def first_call_is_slowest(trial: Trial) -> None:
     expect_equal(
         [text_in(result) for result in run.results()],
         [f"Found {key}." for key in keys],
-        "The API accepted this, and the calls now have each other's results. The first call finished last, "
-        "so the order of finishing says nothing about ids.",
+        SWAPPED,
     )
     expect_equal(
         [block["type"] for block in blocks_of(run.exchanges[1].messages[-1])],

@@ -50,7 +50,7 @@ def run_agent(
     max_calls: int = 10,
     **request: Any,
 ) -> Outcome:
-    messages = [*history, {"role": "user", "content": question}]
+    messages: list[Any] = [*history, {"role": "user", "content": question}]
     usage: list[Usage] = []
     for _ in range(max_calls):
         reply = client.messages.create(tools=tools, messages=messages, **request)
@@ -65,5 +65,5 @@ def run_agent(
             case "end_turn":
                 return Outcome("done", text, messages + turn, usage)
             case other:
-                raise UnknownStop(f"This loop has no branch for the stop reason {other!r}.", messages)
+                raise UnknownStop(f"No branch for the stop reason {other!r}.", messages)
     raise CallLimit(f"No answer after {max_calls} model calls.", messages)

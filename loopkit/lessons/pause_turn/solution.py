@@ -37,7 +37,7 @@ class UnknownStop(LoopError): ...
 
 def call_tool(handlers: Handlers, name: str, args: Json) -> tuple[str, bool]:
     if name not in handlers:
-        return f"There is no tool named {name}. The tools are: {', '.join(handlers)}.", True
+        return f"There is no tool {name}. Choose from {list(handlers)}.", True
     try:
         value = handlers[name](**args)
         return value if isinstance(value, str) else json.dumps(value, default=str), False
@@ -48,7 +48,8 @@ def call_tool(handlers: Handlers, name: str, args: Json) -> tuple[str, bool]:
 def run_calls(calls: Sequence[ToolUseBlock], handlers: Handlers) -> list[Json]:
     def answer(call: ToolUseBlock) -> Json:
         content, failed = call_tool(handlers, call.name, call.input)
-        return {"type": "tool_result", "tool_use_id": call.id, "content": content, "is_error": failed}
+        result = {"type": "tool_result", "tool_use_id": call.id, "content": content}
+        return {**result, "is_error": failed}
 
     with ThreadPoolExecutor() as pool:
         return list(pool.map(answer, calls))
@@ -66,14 +67,15 @@ def run_agent(
     serial: bool = False,
     **request: Any,
 ) -> Outcome:
-    messages = [*history, {"role": "user", "content": question}]
+    messages: list[Any] = [*history, {"role": "user", "content": question}]
     paused: list[Any] = []  # Joins `messages` only once its turn is finished.
     usage: list[Usage] = []
     rounds: list[object] = []
     for _ in range(max_calls):
         if first_choice or serial:
-            choice = first_choice if first_choice and not (rounds or paused) else {"type": "auto"}
-            request["tool_choice"] = {**choice, "disable_parallel_tool_use": True} if serial else choice
+            forced = None if rounds or paused else first_choice
+            flag = {"disable_parallel_tool_use": True} if serial else {}
+            request["tool_choice"] = {**(forced or {"type": "auto"}), **flag}
         reply = client.messages.create(tools=tools, messages=messages + paused, **request)
         usage.append(reply.usage)
         text = "".join(block.text for block in reply.content if block.type == "text")
@@ -84,11 +86,12 @@ def run_agent(
                 results = run_calls(calls, handlers)
                 messages += [*turn, {"role": "user", "content": results}]
                 paused = []
-                rounds.append(([(call.name, call.input) for call in calls], [r["content"] for r in results]))
+                asked = [(call.name, call.input) for call in calls]
+                rounds.append((asked, [result["content"] for result in results]))
                 if rounds[-3:] == [rounds[-1]] * 3:
-                    raise Stalled("The same calls got the same results three rounds running.", messages)
+                    raise Stalled("Same calls, same results, three times.", messages)
             case "tool_use":
-                raise Stalled("The reply stopped for a tool but called none.", messages)
+                raise Stalled("It stopped for a tool but called none.", messages)
             case "pause_turn":
                 paused = turn
             case "end_turn" if text.strip():
@@ -96,5 +99,5 @@ def run_agent(
             case "end_turn":
                 return Outcome("empty", "", messages, usage)
             case other:
-                raise UnknownStop(f"This loop has no branch for the stop reason {other!r}.", messages)
+                raise UnknownStop(f"No branch for the stop reason {other!r}.", messages)
     raise CallLimit(f"No answer after {max_calls} model calls.", messages + paused)

@@ -13,12 +13,12 @@ from loopkit.lessons.loop_trials import (
 )
 from loopkit.lessons.pause_turn.exercise import LEFT_OPEN, expect_resumed, pause
 from loopkit.lessons.pause_turn.exercise import make as previous
+from loopkit.lessons.refusals.staging import FALLBACK_MODEL
 from loopkit.primm.checking import Trial, expect, expect_equal
 from loopkit.primm.exercise import Exercise
 from loopkit.simulator.scenarios import refusal, say
 
 NOTEBOOK = "14-refusals"
-FALLBACK_MODEL = "claude-sonnet-5"
 CATEGORIES = ("cyber", "bio", "general_harms")
 NO_EXCEPTION = (
     'A refusal is a 200, so no exception comes from the SDK. Read `stop_reason`, and return "refused".'
@@ -100,7 +100,7 @@ make = Exercise(
     hints=[
         'A refusal is one more branch on `stop_reason`. Like "empty", it returns `messages` without '
         "the reply.",
-        'To try the fallback, change `request["model"]` and let the loop go round. `messages` stays as it is.',
+        'To try the fallback, change `request["model"]` and let the loop go round. Leave `messages` alone.',
         'You have used the fallback when `request["model"] == fallback_model`. Then, or with no fallback, '
         'return `Outcome("refused", "", messages, usage, reply.stop_details)`.',
     ],

@@ -50,7 +50,7 @@ def invalid_reply(trial: Trial) -> None:
         schema_failure("Let me look.", *lookups(new_keys(trial, 1))),
         foreseen={"without `tool_result`": stored},
     )
-    expect(not run.ran, "You ran a call whose input failed the schema. Discard the whole reply.")
+    expect(not run.ran, "You ran a call from a reply that failed the schema. It is invalid as a whole.")
     outcome = run.returns("invalid", 'The reply stopped with `schema_enforcement_failed`. That is "invalid".')
     expect_equal(outcome.text, "", "The text of an invalid reply is not an answer.")
     run.leaves_out_the_reply(stored)

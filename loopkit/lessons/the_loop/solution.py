@@ -40,7 +40,7 @@ def run_agent(
     max_calls: int = 10,
     **request: Any,
 ) -> Outcome:
-    messages = [*history, {"role": "user", "content": question}]
+    messages: list[Any] = [*history, {"role": "user", "content": question}]
     usage: list[Usage] = []
     for _ in range(max_calls):
         reply = client.messages.create(tools=tools, messages=messages, **request)
@@ -53,10 +53,11 @@ def run_agent(
                 results = []
                 for call in calls:
                     content = handlers[call.name](**call.input)
-                    results.append({"type": "tool_result", "tool_use_id": call.id, "content": content})
+                    result = {"type": "tool_result", "tool_use_id": call.id}
+                    results.append({**result, "content": content})
                 messages += [*turn, {"role": "user", "content": results}]
             case "end_turn":
                 return Outcome("done", text, messages + turn, usage)
             case other:
-                raise UnknownStop(f"This loop has no branch for the stop reason {other!r}.", messages)
+                raise UnknownStop(f"No branch for the stop reason {other!r}.", messages)
     raise CallLimit(f"No answer after {max_calls} model calls.", messages)

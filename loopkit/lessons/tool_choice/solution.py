@@ -54,12 +54,13 @@ def run_agent(
     first_choice: Json | None = None,
     **request: Any,
 ) -> Outcome:
-    messages = [*history, {"role": "user", "content": question}]
+    messages: list[Any] = [*history, {"role": "user", "content": question}]
     usage: list[Usage] = []
     rounds: list[object] = []
     for _ in range(max_calls):
         if first_choice:
-            request["tool_choice"] = first_choice if not rounds else {"type": "auto"}
+            forced = None if rounds else first_choice
+            request["tool_choice"] = forced or {"type": "auto"}
         reply = client.messages.create(tools=tools, messages=messages, **request)
         usage.append(reply.usage)
         text = "".join(block.text for block in reply.content if block.type == "text")
@@ -69,15 +70,16 @@ def run_agent(
             case "tool_use" if calls:
                 results = run_calls(calls, handlers)
                 messages += [*turn, {"role": "user", "content": results}]
-                rounds.append(([(call.name, call.input) for call in calls], [r["content"] for r in results]))
+                asked = [(call.name, call.input) for call in calls]
+                rounds.append((asked, [result["content"] for result in results]))
                 if rounds[-3:] == [rounds[-1]] * 3:
-                    raise Stalled("The same calls got the same results three rounds running.", messages)
+                    raise Stalled("Same calls, same results, three times.", messages)
             case "tool_use":
-                raise Stalled("The reply stopped for a tool but called none.", messages)
+                raise Stalled("It stopped for a tool but called none.", messages)
             case "end_turn" if text.strip():
                 return Outcome("done", text, messages + turn, usage)
             case "end_turn":
                 return Outcome("empty", "", messages, usage)
             case other:
-                raise UnknownStop(f"This loop has no branch for the stop reason {other!r}.", messages)
+                raise UnknownStop(f"No branch for the stop reason {other!r}.", messages)
     raise CallLimit(f"No answer after {max_calls} model calls.", messages)

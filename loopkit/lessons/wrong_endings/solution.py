@@ -53,7 +53,7 @@ def run_agent(
     max_calls: int = 10,
     **request: Any,
 ) -> Outcome:
-    messages = [*history, {"role": "user", "content": question}]
+    messages: list[Any] = [*history, {"role": "user", "content": question}]
     usage: list[Usage] = []
     rounds: list[object] = []
     for _ in range(max_calls):
@@ -66,15 +66,16 @@ def run_agent(
             case "tool_use" if calls:
                 results = run_calls(calls, handlers)
                 messages += [*turn, {"role": "user", "content": results}]
-                rounds.append(([(call.name, call.input) for call in calls], [r["content"] for r in results]))
+                asked = [(call.name, call.input) for call in calls]
+                rounds.append((asked, [result["content"] for result in results]))
                 if rounds[-3:] == [rounds[-1]] * 3:
-                    raise Stalled("The same calls got the same results three rounds running.", messages)
+                    raise Stalled("Same calls, same results, three times.", messages)
             case "tool_use":
-                raise Stalled("The reply stopped for a tool but called none.", messages)
+                raise Stalled("It stopped for a tool but called none.", messages)
             case "end_turn" if text.strip():
                 return Outcome("done", text, messages + turn, usage)
             case "end_turn":
                 return Outcome("empty", "", messages, usage)
             case other:
-                raise UnknownStop(f"This loop has no branch for the stop reason {other!r}.", messages)
+                raise UnknownStop(f"No branch for the stop reason {other!r}.", messages)
     raise CallLimit(f"No answer after {max_calls} model calls.", messages)
