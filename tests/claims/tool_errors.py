@@ -18,7 +18,8 @@ CLAIMS = [
     Claim(
         "only call_tool survives everything",
         "investigate",
-        "a dict ✗ 400 ✗ 400 ✓.*None ! sends null.*a message ✗ crashes ✓ survives ✓.*without one ✗ crashes ✗ 400 ✓",
+        "a dict ✗ 400 ✗ 400 ✓.*None ! sends null.*"
+        "a message ✗ crashes ✓ survives ✓.*without one ✗ crashes ✗ 400 ✓",
     ),
     Claim(
         "call_tool names a silent exception",
