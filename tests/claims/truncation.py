@@ -9,6 +9,7 @@ CLAIMS = [
     Claim("running half a call sends an empty email", "careless", "Sent to ada@example.com: ''"),
     Claim("storing it breaks the next request", "stored", "400.*without `tool_result`"),
     Claim("the window cuts a reply too", "window", "incomplete: model_context_window_exceeded"),
+    Claim("a higher limit leaves it full", "second", r"(model_context_window_exceeded: \d+ in, \d+ out ){2}"),
     Claim("a low limit comes first", "investigate", "! max_tokens:"),
     Claim("raising it finishes the reply", "investigate", "✓ end_turn", moves={"max_tokens": 600}),
     Claim(

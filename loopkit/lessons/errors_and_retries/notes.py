@@ -41,7 +41,7 @@ second_notes = Notes(
     judge=route_and_count,
     explanation=(
         "No response came, so there is no status. The SDK retries a dropped connection as it would a 529, "
-        "then raises `APIConnectionError`. That class is a sibling of `APIStatusError`, so your handler "
+        "then raises `APIConnectionError`. That class is a sibling of `APIStatusError`, so your `except` "
         "never sees it.\n\n"
         "Catch both, or their parent `APIError`. A timeout raises `APITimeoutError`, which is a kind of "
         "connection error."

@@ -65,6 +65,6 @@ def who_works(searches: int, weather: bool) -> View:
 def investigate() -> None:
     explore(
         who_works,
-        searches=slider("Searches", 2, MOST_SEARCHES, 8),
+        searches=slider("Searches", 2, MOST_SEARCHES, 14),
         weather=toggle("Ask for the weather too"),
     )

@@ -30,7 +30,9 @@ def kept_and_lost(one: str, other: str, reverse: bool) -> View:
     lost = DRAFT.removeprefix(kept)
     return stack(
         sent,
-        note(f"`stop_reason` is `{reply.stop_reason}`, and `stop_sequence` is `{reply.stop_sequence!r}`."),
+        note(
+            f"The reply ends with `{reply.stop_reason}`. The marker that fired is `{reply.stop_sequence!r}`."
+        ),
         columns({"You get": code(kept or "(nothing)"), "You never see": code(lost or "(nothing)")}),
     )
 
