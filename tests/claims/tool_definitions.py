@@ -9,7 +9,7 @@ EMPTY_SCHEMA = '"input_schema": {"type": "object", "properties": {}}'
 REPAIRS = {
     "notes.search": "notes_search",
     '"parameters"': '"input_schema"',
-    '"search", "description": "Search the public': '"search_web", "description": "Search the public',
+    '"search", "description": "Search the web': '"search_web", "description": "Search the web',
 }
 
 
@@ -21,6 +21,9 @@ CLAIMS = [
     Claim("a call runs nothing", "asks", r"get_weather \{'city': 'Oslo.*Runs so far: \[\]"),
     Claim("your own line does", "you-run-it", r"Runs so far: \['Oslo"),
     Claim("only the full description is chosen", "two-descriptions", r"end_turn.*tool_use", live=False),
+    Claim(
+        "the tool adds 496 tokens and about 90 of its own", "first", r"No tools: 9 One tool: 59\d", live=False
+    ),
     Claim(
         "an empty schema is enough",
         "second",

@@ -24,11 +24,11 @@ CLAIMS = [
         r"cut off.*'max_tokens'.*output_tokens 25",
         moves={"max_tokens": 25},
     ),
-    Claim("the chat's counts as shipped", "modify", r"^9 in, 10 out.* 28 in.* 41 in", live=False),
+    Claim("the chat's counts as shipped", "modify", r"^9 in, 10 out.* 31 in.* 48 in", live=False),
     Claim(
         "a system prompt adds the same input to every turn",
         "modify",
-        r"^21 in, 10 out.* 40 in.* 53 in",
+        r"^20 in, 10 out.* 42 in.* 59 in",
         edits={"max_tokens=200,": f"max_tokens=200, {SYSTEM},"},
         live=False,
     ),

@@ -48,13 +48,12 @@ second_notes = Notes(
         "the tool. Show the model that pattern and it can conclude that the user speaks next, and end its "
         "turn with nothing: an `end_turn` of two or three tokens. The agent seems to have given up.\n\n"
         "How often is not known. The docs say sometimes, and in eight public recordings of such requests "
-        "the model answered every time. So the simulator answers too, unless you stage the silence."
+        "the model carried on every time. So the simulator does too, unless you stage the silence."
     ),
     misconceptions={
         (200, 200): "Order matters here. The API looks for results only at the start of the message.",
         (200, 400): "Instructions often go first in a prompt, but here they part the call from its result.",
         (400, 400): "Text is not banned from that message. Half of rule two is advice that nothing enforces.",
     },
-    differs="It presents the silent ending as the usual effect of a trailing note. It is an occasional one.",
     sources={**HANDLING_CALLS, "Stop reasons": DOCS + "build-with-claude/handling-stop-reasons"},
 )

@@ -2,7 +2,7 @@ from loopkit.lessons import DOCS
 from loopkit.primm.question import Notes, Seen
 
 # Wide, because live models differ in their tokenizers and in the size of their tool instructions.
-BANDS = {10: range(5, 13), 15: range(13, 35), 90: range(35, 250), 600: range(250, 1200)}
+BANDS = {10: range(5, 13), 15: range(13, 35), 100: range(35, 250), 600: range(250, 1200)}
 
 
 def nearest_count(seen: Seen) -> int | None:
@@ -23,7 +23,7 @@ first_notes = Notes(
     misconceptions={
         10: "The model has to read a tool in order to pass it over, so it costs the same unused.",
         15: "The name is not enough to choose by. The description and the schema go to the model too.",
-        90: "That covers your JSON, but not the instructions that the API adds around it.",
+        100: "That covers your JSON, but not the instructions that the API adds around it.",
     },
     sources={"Pricing": DOCS + "about-claude/pricing"},
 )

@@ -41,7 +41,7 @@ def attributes(reply: Message) -> list[str]:
 def response_under_limit(max_tokens: int) -> View:
     shown, roomy = listings(max_tokens), listings(ROOMY)
     changed = {
-        title: [number for number, line in enumerate(lines) if line not in roomy[title]]
+        title: [number for number, line in enumerate(lines) if line != roomy[title][number]]
         for title, lines in shown.items()
     }
     return stack(
