@@ -1,0 +1,116 @@
+import subprocess
+import sys
+
+import pytest
+from support.frontend import Frontend
+from support.workbook import ROOT, edited
+
+from loopkit.lessons.capstone import make, tools
+from loopkit.lessons.capstone.saving import save_source
+from loopkit.primm.checking import load
+
+CAPSTONE = ROOT / "notebooks" / "practice" / "capstone.ipynb"
+LOOP, TOOLS = (exercise.solution.read_text(encoding="utf-8") for exercise in (make, tools))
+
+OTHER_TOOLS = """
+import json, re
+
+def search_notes(notes, query):
+    matches = lambda text: all(re.search(re.escape(word), text, re.I) for word in query.split())
+    found = {key: text.partition("\\n")[0] for key, text in notes.items() if matches(text)}
+    return json.dumps(found) if found else "Nothing found."
+
+def get_note(notes, note_id):
+    return notes[note_id]
+"""
+
+WITHOUT_LOOPKIT = """
+import sys
+sys.modules["loopkit"] = None
+import my_loop
+print(my_loop.run_agent.__name__)
+"""
+
+
+def complaint(source, seed=0):
+    return next(
+        (result.message for result in tools.grade(load(source), seed) if result.status != "passed"), ""
+    )
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("source", [TOOLS, OTHER_TOOLS], ids=["reference", "other"])
+def test_right_tools_pass(source, seed):
+    assert complaint(source, seed) == ""
+
+
+@pytest.mark.parametrize(
+    ("edits", "message"),
+    [
+        ({"text.splitlines()[0]": "text"}, "You returned the whole note"),
+        ({": {text.splitlines()[0]}": ""}, "Give each note's first line"),
+        ({"in text.lower()": "in text.lower().splitlines()[0]"}, "anywhere in a note"),
+        ({"query.lower()": "query", "text.lower()": "text"}, "Upper and lower case"),
+        ({"all(": "any("}, "every word of the query"),
+        ({' or f"No note mentions {query}."': ""}, "Say in words"),
+        ({'f"No note mentions {query}."': "hits[0]"}, "a result, not an error"),
+        ({"raise LookupError": "return str"}, "Raise, so that"),
+        ({"no note {note_id}": "no such note"}, "should name the id"),
+    ],
+)
+def test_each_mistake_in_the_tools_draws_its_own_message(edits, message):
+    assert message in complaint(edited(TOOLS, edits))
+
+
+def test_run_all_writes_no_file(tmp_path):
+    with Frontend(CAPSTONE, tmp_path) as notebook:
+        notebook.run_all()
+        assert "Not attempted" in notebook.text("tools-check")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_learner_builds_the_assistant_and_takes_the_loop_away(tmp_path):
+    with Frontend(CAPSTONE, tmp_path, has_learner=True) as notebook:
+        notebook.cells["tools"].source = OTHER_TOOLS
+        notebook.run("setup")
+        notebook.run("make", 'lesson.make.start("reference")')
+        notebook.run_all()
+        assert "Using your tools" in notebook.text("handlers")
+        assert "27 of 27 passed" in notebook.text("check")
+        assert "Using your loop" in notebook.text("assistant")
+        assert "passes 27 of 27" in notebook.text("save")
+
+        notebook.run("make", edited(LOOP, {"reply.usage)": "exchanges(client)[-1].usage)"}))
+        assert "relies on from loopkit" in notebook.run("save", 'lesson.save("other.py")')
+    assert not (tmp_path / "other.py").exists()
+    alone = subprocess.run(
+        [sys.executable, "-c", WITHOUT_LOOPKIT], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert alone.stdout.strip() == "run_agent", alone.stderr
+
+
+def test_saving_again_is_harmless_but_other_content_is_never_replaced(tmp_path):
+    path = tmp_path / "min løkke.py"
+    for _ in range(2):
+        assert "passes 27 of 27" in repr(save_source(LOOP, path))
+    assert "holds something else" in repr(save_source(f"{LOOP}# newer\n", path))
+    assert path.read_text(encoding="utf-8") == LOOP
+
+
+def test_an_unfinished_loop_is_saved_with_its_true_score(tmp_path):
+    unfinished = edited(LOOP, {"reply.stop_sequence": "None"})
+    assert "passes 26 of 27" in repr(save_source(unfinished, tmp_path / "loop.py"))
+
+
+@pytest.mark.parametrize(
+    ("source", "name", "reason"),
+    [
+        (f"{LOOP}\ndef helper():\n    import loopkit.doctor\n", "loop.py", "without loopkit"),
+        (edited(LOOP, {"import time\n": ""}), "loop.py", "NameError"),
+        (LOOP, "nowhere/loop.py", "cannot be written"),
+    ],
+    ids=["loopkit", "missing name", "missing folder"],
+)
+def test_what_cannot_be_saved_gets_a_reason_and_no_file(tmp_path, source, name, reason):
+    assert reason in repr(save_source(source, tmp_path / name))
+    assert not list(tmp_path.iterdir())
