@@ -20,7 +20,7 @@ class Page:
     predictions: int
     answered: int
     right: int
-    make: str  # "passed", "to do", or "" where there is no exercise
+    make: str  # "passed", "3 passed", "to do", or "" where there is no exercise
 
     @property
     def is_done(self) -> bool:
@@ -84,8 +84,10 @@ def read_standing(folder: Path) -> Standing:
         current |= own
         has_make = any(ast.unparse(call.func) == "lesson.make.check" for call in calls)
         make = ("passed" if path.stem in passes else "to do") if has_make else ""
+        if repairs := sum(name.startswith(f"{path.stem}-") for name in passes):
+            make = f"{repairs} passed"
         right = sum(record.correct is True for record in own.values())
-        if versions or has_make:
+        if versions or make:
             pages.append(Page(path.relative_to(folder).as_posix(), len(versions), len(own), right, make))
     return Standing(
         pages, [record for version, record in records.items() if version in current], store.trouble
@@ -96,14 +98,14 @@ def _calls(notebook: Path) -> Iterator[ast.Call]:
     """A half-written cell or a damaged notebook has none."""
     with suppress(ValueError, LookupError, TypeError):
         for cell in json.loads(notebook.read_text(encoding="utf-8-sig"))["cells"]:
-            source = "".join(cell["source"])
-            if cell["cell_type"] == "code" and ("predict(" in source or ".check(" in source):
+            if cell["cell_type"] == "code":
                 with suppress(SyntaxError):
-                    yield from (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call))
+                    tree = ast.parse("".join(cell["source"]))
+                    yield from (node for node in ast.walk(tree) if isinstance(node, ast.Call))
 
 
 def _questions(calls: list[ast.Call]) -> Iterator[Question]:
     for call in calls:
         match call:
-            case ast.Call(ast.Name("predict"), [ast.Constant(str(text)), ast.Dict(labels), *_]):
+            case ast.Call(ast.Name("predict" | "choose_two"), [ast.Constant(str(text)), ast.Dict(labels), *_]):
                 yield Question(text, tuple(str(key.value) for key in labels if isinstance(key, ast.Constant)))

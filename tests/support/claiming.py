@@ -9,19 +9,21 @@ ODD_TEXT = "<img src=x onerror=alert(1)> é"
 
 
 def work_through(path, folder, **options):
-    claims = claims_of(path)
     with Frontend(path, folder, **options) as notebook:
-        notebook.run_all()
-        check_nothing_is_given_away(notebook, claims.PREDICTIONS)
-        for cell, expected in claims.PREDICTIONS.items():
-            check_prediction(notebook, cell, expected)
-        check_folded_cells_ran(notebook)
-        widgets = {cell: notebook.controls(cell) for cell in notebook.cells}
-        for cell, controls in widgets.items():
-            move_every_control(notebook, cell, controls)
-        for claim in claims.CLAIMS:
-            if claim.live or not options.get("live"):
-                check_claim(notebook, claim)
+        work_on(notebook, claims_of(path), is_live="live" in options)
+
+
+def work_on(notebook, claims, is_live=False):
+    notebook.run_all()
+    check_nothing_is_given_away(notebook, claims.PREDICTIONS)
+    for cell, expected in claims.PREDICTIONS.items():
+        check_prediction(notebook, cell, expected)
+    check_folded_cells_ran(notebook)
+    for cell in notebook.cells:
+        move_every_control(notebook, cell, notebook.controls(cell))
+    for claim in claims.CLAIMS:
+        if claim.live or not is_live:
+            check_claim(notebook, claim)
 
 
 def where(notebook, cell):

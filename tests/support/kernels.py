@@ -3,21 +3,26 @@
 import multiprocessing
 import os
 import sys
+import time
+from contextlib import suppress
 from multiprocessing import forkserver
 from pathlib import Path
+from queue import Empty
 from unittest.mock import patch
 
-from jupyter_client import AsyncKernelManager, LocalProvisioner
+import zmq
+from jupyter_client import AsyncKernelClient, AsyncKernelManager, LocalProvisioner
 
-CAN_FORK = "forkserver" in multiprocessing.get_all_start_methods() and not os.environ.get("PLAIN_KERNELS")
+CAN_FORK = "forkserver" in multiprocessing.get_all_start_methods()
 
 
 def kernel_manager(folder):
     """`folder` gets the sockets, so that no port is ever contested."""
-    if not CAN_FORK:
+    if not CAN_FORK or os.environ.get("PLAIN_KERNELS"):
         return AsyncKernelManager()
     manager = AsyncKernelManager(transport="ipc", ip=str(Path(folder) / "k"), kernel_id=Path(folder).name)
     manager.provisioner = Forker(kernel_id=manager.kernel_id, kernel_spec=manager.kernel_spec, parent=manager)
+    manager.client_factory = PromptClient
     return manager
 
 
@@ -34,6 +39,31 @@ class Forker(LocalProvisioner):
         self.process = Fork(multiprocessing.get_context("forkserver").Process(target=_kernel, args=arguments))
         self.pid = self.process.pid
         return self.connection_info
+
+    async def kill(self, restart=False):
+        """Returns once it is dead, as the manager would only look again after 0.1 s."""
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+
+
+class PromptClient(AsyncKernelClient):
+    """Without the fixed waits that take longer than a forked kernel needs to start."""
+
+    def start_channels(self, *arguments, **options):
+        self.context.setsockopt(zmq.RECONNECT_IVL, 5)
+        super().start_channels(*arguments, **options)
+
+    async def wait_for_ready(self, timeout):
+        deadline = time.monotonic() + timeout
+        while time.monotonic() < deadline:
+            asked = self.kernel_info()
+            await self.get_shell_msg(timeout=timeout)
+            with suppress(Empty):
+                while (await self.get_iopub_msg(timeout=0.02))["parent_header"].get("msg_id") != asked:
+                    pass
+                return
+        raise TimeoutError("the kernel did not start")
 
 
 class Fork:

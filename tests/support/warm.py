@@ -1,7 +1,9 @@
 """Run once in the fork server: the imports and first uses that every notebook would repeat."""
 
 import gc
+import unittest.mock  # noqa: F401
 
+import ipykernel.debugger
 import ipykernel.kernelapp  # noqa: F401
 import ipywidgets  # noqa: F401
 import pytest  # noqa: F401  (multiprocessing imports the parent's main script in each child)

@@ -1,0 +1,78 @@
+"""One SDK call on the in-process simulator, against the same call to aimock on loopback. Needs npm."""
+
+import contextlib
+import io
+import itertools
+import json
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import anthropic
+from measuring import Row, history, side_by_side
+from support.serving import printed
+
+from loopkit import MODEL, connect
+from loopkit.lessons.toolbox import WEATHER_TOOL
+
+PEER = "@copilotkit/aimock@1.44"
+FIXTURE = {
+    "match": {"userMessage": "weather"},
+    "response": {"toolCalls": [{"name": "get_weather", "arguments": {"city": "Oslo"}}]},
+}
+CALLS_A_TURN, ROUNDS = 20, 60
+
+
+@contextlib.contextmanager
+def aimock() -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        npm = shutil.which("npm") or "npm"
+        subprocess.run([npm, "install", "--silent", "--ignore-scripts", "--prefix", folder, PEER], check=True)
+        fixtures, log = Path(folder, "fixtures.json"), Path(folder, "log")
+        fixtures.write_text(json.dumps({"fixtures": [FIXTURE]}))
+        program = shutil.which("llmock", path=Path(folder, "node_modules", ".bin")) or "llmock"
+        with (
+            log.open("wb") as output,
+            subprocess.Popen([program, "-p", "0", "-f", fixtures], stdout=output) as server,
+        ):
+            try:
+                yield printed(server, log, r"(http://127\.0\.0\.1:\d+)\s")
+            finally:
+                server.terminate()
+
+
+def calling(client: anthropic.Anthropic, length: int) -> Callable[[], None]:
+    """As in a real loop, the history repeats and the newest message is one that has not been seen."""
+    earlier, numbers = history(length)[:-1], itertools.count()
+
+    def turn() -> None:
+        for number in itertools.islice(numbers, CALLS_A_TURN):
+            question = {"role": "user", "content": f"What is the weather in Oslo? This is request {number}."}
+            reply = client.messages.create(
+                model=MODEL, max_tokens=200, tools=[WEATHER_TOOL], messages=[*earlier, question]
+            )
+            assert reply.stop_reason == "tool_use"
+
+    return turn
+
+
+def rows() -> Iterator[Row]:
+    with contextlib.redirect_stdout(io.StringIO()):
+        ours = connect()
+    with aimock() as url:
+        peer = anthropic.Anthropic(
+            api_key="none", base_url=url, http_client=anthropic.DefaultHttpxClient(trust_env=False)
+        )
+        for length, target in ((1, 1.5), (201, 1.2)):
+            sides = calling(ours, length), calling(peer, length)
+            side_by_side(ROUNDS, *sides)  # Node's compiler needs a while to reach full speed.
+            here, there = (1000 * taken / CALLS_A_TURN for taken in side_by_side(ROUNDS, *sides))
+            measured = f"{here:.2f} ms against {there:.2f} ms: {there / here:.2f}×"
+            yield Row(
+                f"An SDK call, history of {length}, against aimock",
+                measured,
+                f"{target}× faster",
+                there / here >= target,
+            )
