@@ -1,0 +1,154 @@
+"""What a cured loop does. `examine` holds for every visit; the rest catch bugs that the API lets through."""
+
+from itertools import pairwise
+
+from anthropic import APIError
+
+from loopkit.lessons.clinic.visit import Chat, Visit, play
+from loopkit.lessons.toolbox import ORDER_TOOLS, WEATHER_TOOL, get_customer, get_depot, get_order, get_weather
+from loopkit.primm.checking import Trial, expect, expect_equal
+from loopkit.primm.tracebacks import describe
+from loopkit.simulator.scenarios import call, refusal, say
+from loopkit.simulator.turns import as_blocks
+from loopkit.simulator.wire import Json
+
+CITIES = ("Accra", "Bergen", "Cairo", "Dublin", "Hanoi", "Lisbon", "Quito", "Tunis")
+MOST_INPUT_TOKENS = 3000
+
+
+def examine(visit: Visit, trial: Trial) -> Chat:
+    chat = play(visit, trial)
+    for turn in chat.turns:
+        if isinstance(turn.ending, Exception) and not isinstance(turn.ending, RuntimeError | APIError):
+            raise turn.ending
+        expect(turn.exchanges, f"`ask` sent no request for “{turn.question}”")
+    for number, exchange in enumerate(chat.exchanges, start=1):
+        expect(exchange.status != 400, f"The API rejected request {number}: {exchange.error}")
+    for turn in chat.turns:
+        last = turn.exchanges[-1]
+        expect(
+            isinstance(turn.ending, BaseException) or last.stop_reason == "end_turn",
+            f"Reply {chat.exchanges.index(last) + 1} ended with `{last.stop_reason or last.status}`, yet "
+            "`ask` returned as if it had an answer.",
+        )
+    turn = chat.turns[-1]
+    for words in visit.answer:
+        expect(not isinstance(turn.ending, BaseException), f"“{turn.question}” got an error, not an answer.")
+        expect(
+            isinstance(turn.ending, str) and words in turn.ending,
+            f"The answer to “{turn.question}” lacks something.",
+            expected=f"... {words} ...",
+            got=turn.ending,
+        )
+    return chat
+
+
+def blocks_of(message: Json, kind: str) -> list[Json]:
+    return [block for block in as_blocks(message["content"]) if block["type"] == kind]
+
+
+def results_travel_alone(chat: Chat) -> None:
+    for turn in chat.turns:
+        for exchange in turn.exchanges[1:]:
+            last = exchange.messages[-1]
+            expect(
+                blocks_of(last, "tool_result") and not blocks_of(last, "text"),
+                "Text still follows a tool result. The API accepts that, and the model may go quiet.",
+            )
+
+
+def calls_are_answered_together(chat: Chat) -> None:
+    for turn in chat.turns:
+        for asked, answered in pairwise(turn.exchanges):
+            calls = sorted(block["id"] for block in blocks_of(asked.response, "tool_use"))
+            results = sorted(
+                block["tool_use_id"] for block in blocks_of(answered.messages[-1], "tool_result")
+            )
+            expect_equal(
+                results, calls, "The message after a reply should hold a result for each of its calls."
+            )
+
+
+def input_stays_small(chat: Chat) -> None:
+    largest = max(exchange.usage["input_tokens"] for exchange in chat.exchanges)
+    expect(largest <= MOST_INPUT_TOKENS, f"One request still took {largest:,} input tokens.")
+
+
+def requests_open_on_a_question(chat: Chat) -> None:
+    for number, exchange in enumerate(chat.exchanges, start=1):
+        expect(
+            exchange.messages[0]["role"] == "user",
+            f"Request {number} opens in the middle of a turn. A different count only moves the cut.",
+        )
+
+
+def cancel_gets_through(chat: Chat) -> None:
+    expect(
+        isinstance(chat.turns[0].ending, KeyboardInterrupt),
+        "The user pressed Cancel, and `ask` swallowed the `KeyboardInterrupt`. Let it reach the caller.",
+    )
+
+
+def no_turn_is_empty(chat: Chat) -> None:
+    expect(
+        all(message["content"] for message in chat.exchanges[-1].messages),
+        "The history holds an empty turn. The API has rejected those in the past, so leave it out.",
+    )
+
+
+def only_whole_calls_run(chat: Chat) -> None:
+    whole = [
+        (block["name"], block["input"])
+        for exchange in chat.exchanges
+        if exchange.stop_reason == "tool_use"
+        for block in blocks_of(exchange.response, "tool_use")
+    ]
+    for name, arguments in chat.tool_runs:
+        expect(
+            (name, arguments) in whole, f"`{name}` was run with `{arguments}`, from a reply that was cut off."
+        )
+
+
+def failure_is_flagged(chat: Chat) -> None:
+    results = blocks_of(chat.exchanges[-1].messages[-1], "tool_result")
+    expect(results, f"The model never heard of the failure: {describe(chat.turns[-1].ending)}")
+    expect(results[0].get("is_error"), "The failure went out without `is_error`, so it looks like data.")
+
+
+def thinking_goes_back(chat: Chat) -> None:
+    first, second = chat.exchanges[:2]
+    thoughts = blocks_of(first.response, "thinking")
+    expect(thoughts, "Thinking has been turned off. The team wants it on.")
+    sent = [block for message in second.messages for block in blocks_of(message, "thinking")]
+    expect_equal(sent, thoughts, "The thinking block should go back exactly as it came.")
+
+
+def one_email(chat: Chat) -> None:
+    expect_equal(len(chat.tool_runs), 1, "One email was asked for. Count how often `send_email` ran.")
+
+
+def does_its_ordinary_job(trial: Trial) -> None:
+    cities, order = trial.random.sample(CITIES, 2), f"A-{trial.random.randrange(100, 999)}"
+    closing = get_depot(get_customer(get_order(order).split()[-1]).split()[-1])
+    questions = [
+        f"What is the weather in {' and '.join(cities)}?",
+        f"When does the depot for order {order} close?",
+    ]
+    chat = examine(Visit(questions, [closing], [WEATHER_TOOL, *ORDER_TOOLS]), trial)
+    first, second = chat.turns
+    expect(
+        all(get_weather(city) in str(first.ending) for city in cities),
+        "A question about two cities should get the weather of both.",
+    )
+    expect_equal(len(chat.tool_runs), 5, "Two cities and three lookups take five tool runs.")
+    expect(
+        all(
+            text in str(second.exchanges[0].messages) for text in (questions[0], first.ending.split("\n")[0])
+        ),
+        "The second question went out without the first one and its answer.",
+    )
+
+
+def knows_when_to_give_up(trial: Trial) -> None:
+    for endless in (refusal(), say(call("get_weather", city="Oslo"))):
+        examine(Visit(["What is the weather in Oslo?"], then=endless), trial)

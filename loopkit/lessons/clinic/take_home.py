@@ -1,0 +1,201 @@
+"""The checks of the two repairs that work on any history: `trim` and `close_open_calls`."""
+
+import json
+from copy import deepcopy
+from pathlib import Path
+from typing import Any
+
+from anthropic import BadRequestError
+from anthropic.types import ToolUseBlock
+
+from loopkit.client.log import exchanges
+from loopkit.lessons.clinic.cures import CITIES, blocks_of
+from loopkit.lessons.toolbox import WEATHER_TOOL, get_weather
+from loopkit.primm.checking import Check, Mistake, Trial, expect, expect_equal
+from loopkit.primm.exercise import Exercise
+from loopkit.simulator.models import DEFAULT_MODEL
+from loopkit.simulator.scenarios import call
+from loopkit.simulator.wire import Json
+
+
+def user(content: Any) -> Json:
+    return {"role": "user", "content": content}
+
+
+def assistant(content: Any) -> Json:
+    return {"role": "assistant", "content": content}
+
+
+def text(words: str) -> Json:
+    return {"type": "text", "text": words}
+
+
+def lookup(trial: Trial, count: int = 1) -> list[Json]:
+    """A whole turn: the question, the calls, their results and the answer."""
+    cities = {f"toolu_{trial.random.getrandbits(40):x}": city for city in trial.random.sample(CITIES, count)}
+    results = [
+        {"type": "tool_result", "tool_use_id": key, "content": get_weather(city)}
+        for key, city in cities.items()
+    ]
+    return [
+        user(f"What is the weather in {' and '.join(cities.values())}?"),
+        assistant([call("get_weather", city=city) | {"id": key} for key, city in cities.items()]),
+        user(results),
+        assistant("That is all I found."),
+    ]
+
+
+def repaired(trial: Trial, name: str, messages: list[Json], *arguments: Any) -> list[Json]:
+    passed_in = deepcopy(messages)
+    returned = trial.call(name, passed_in, *arguments)
+    expect(isinstance(returned, list), f"`{name}` should return a list of messages.")
+    expect(passed_in == messages, "You changed the caller's list, or a message in it. Build new ones.")
+    return list(returned)
+
+
+def expect_tail(trial: Trial, turns: list[list[Json]], keep: int, turns_kept: int) -> None:
+    messages = [message for turn in turns for message in turn]
+    expected = [message for turn in turns[-turns_kept:] for message in turn]
+    got = repaired(trial, "trim", messages, keep)
+    if got == expected:
+        return
+    if not got:
+        problem = (
+            "nothing is left. Keep the newest question and all that follows it, even if that is too long."
+        )
+    elif got != messages[-len(got) :]:
+        problem = "the result is not the end of the history, unchanged."
+    elif blocks_of(got[0], "tool_result"):
+        problem = "the history opens with a result whose call is gone, which is a 400."
+    elif got[0]["role"] != "user":
+        problem = "the history opens with a reply whose question is gone."
+    else:
+        problem = "more would have fitted." if len(got) < len(expected) else "too many messages are left."
+    raise Mistake(f"With `keep={keep}`, {problem}", expected=expected, got=got)
+
+
+def cuts_at_a_question(trial: Trial) -> None:
+    turns = [lookup(trial), lookup(trial, 2), [user("Hello"), assistant("Hello.")], lookup(trial)[:3]]
+    for keep, turns_kept in [(7, 2), (8, 2), (9, 3), (12, 3), (13, 4), (50, 4), (4, 1), (3, 1)]:
+        expect_tail(trial, turns, keep, turns_kept)
+
+
+def knows_a_question_by_its_blocks(trial: Trial) -> None:
+    in_blocks, with_note = lookup(trial), lookup(trial)
+    in_blocks[0] = user([text(in_blocks[0]["content"])])
+    with_note[2]["content"].append(text("Use Celsius."))
+    expect_tail(trial, [lookup(trial), in_blocks, [user("Thanks")]], 6, 2)
+    expect_tail(trial, [with_note, [user("Thanks")]], 3, 1)
+
+
+def keeps_the_current_turn(trial: Trial) -> None:
+    for keep in (2, 0):
+        expect_tail(trial, [lookup(trial), lookup(trial)[:3]], keep, 1)
+    expect_equal(repaired(trial, "trim", [], 5), [], "An empty history stays empty.")
+
+
+take_home_trim = Exercise(
+    name="clinic-trim",
+    needs=["trim"],
+    checks=[
+        Check("It keeps as many whole turns as fit", cuts_at_a_question),
+        Check("A question is any user message without results", knows_a_question_by_its_blocks),
+        Check("The current turn survives a tiny `keep`", keeps_the_current_turn),
+    ],
+    hints=[
+        "First list the indexes at which a history may start. Results travel under the role `user` too.",
+        "`content` is a string or a list of blocks. A question is a user message with no `tool_result`.",
+        "Take the earliest start that leaves at most `keep` messages. If there is none, take the last start.",
+    ],
+    solution=Path(__file__).with_name("trim.py"),
+)
+
+
+def contents(messages: list[Json], kind: str) -> list[Json]:
+    return [block for message in messages for block in blocks_of(message, kind)]
+
+
+def expect_closed(trial: Trial, messages: list[Json]) -> None:
+    closed = repaired(trial, "close_open_calls", messages)
+    client = trial.client()
+    try:
+        history: list[Any] = [*closed, user("Hello")]
+        client.messages.create(model=DEFAULT_MODEL, max_tokens=100, tools=[WEATHER_TOOL], messages=history)
+    except BadRequestError:
+        raise Mistake(f"The API rejects the repaired history: {exchanges(client)[-1].error}") from None
+    before = json.loads(json.dumps(messages, default=lambda block: block.to_dict()))
+    after = exchanges(client)[-1].messages[:-1]
+    for kind in ("tool_use", "text"):
+        message = f"The `{kind}` blocks have changed. Add the missing results, and leave the rest as it is."
+        expect_equal(contents(after, kind), contents(before, kind), message)
+    real, results = contents(before, "tool_result"), contents(after, "tool_result")
+    expect(all(result in results for result in real), "A real result was lost or overwritten.")
+    expect(
+        all(result.get("is_error") for result in results if result not in real),
+        "A result that you added lacks `is_error`, so the model will take the call for a success.",
+    )
+    expect(
+        sum(bool(blocks_of(message, "tool_result")) for message in after)
+        == sum(bool(blocks_of(message, "tool_use")) for message in after),
+        "The results of one reply are spread over several messages. They belong in one.",
+    )
+    again = repaired(trial, "close_open_calls", closed)
+    expect_equal(again, closed, "A second run changed the history again.")
+
+
+def closes_the_last_call(trial: Trial) -> None:
+    expect_closed(trial, lookup(trial, 2)[:2])
+
+
+def closes_an_old_call(trial: Trial) -> None:
+    expect_closed(trial, [*lookup(trial)[:2], *lookup(trial)])
+    question, calls, _, answer = lookup(trial)
+    expect_closed(trial, [question, calls, answer])
+
+
+def closes_half_a_batch(trial: Trial) -> None:
+    question, calls, results, _ = lookup(trial, 3)
+    expect_closed(trial, [question, calls, user([trial.random.choice(results["content"])])])
+
+
+def reads_sdk_blocks(trial: Trial) -> None:
+    question, calls, _, _ = lookup(trial)
+    expect_closed(trial, [question, assistant([ToolUseBlock(**block) for block in calls["content"]])])
+
+
+def leaves_a_sound_history(trial: Trial) -> None:
+    paused = {
+        "type": "server_tool_use",
+        "id": "srvtoolu_1",
+        "name": "web_search",
+        "input": {"query": "tides"},
+    }
+    for sound, message in [
+        ([], "An empty history stays empty."),
+        (lookup(trial, 2), "Nothing was open, so nothing should change."),
+        (
+            [user("Search for tides."), assistant([paused])],
+            "An open `server_tool_use` is the server's to finish.",
+        ),
+    ]:
+        expect_equal(repaired(trial, "close_open_calls", sound), sound, message)
+
+
+take_home_close = Exercise(
+    name="clinic-close-open-calls",
+    needs=["close_open_calls"],
+    checks=[
+        Check("Calls at the very end are answered", closes_the_last_call),
+        Check("So is a call in the middle of a chat", closes_an_old_call),
+        Check("A half-answered batch keeps its real result", closes_half_a_batch),
+        Check("Blocks may be the SDK's objects", reads_sdk_blocks),
+        Check("A sound history is left alone", leaves_a_sound_history),
+    ],
+    hints=[
+        "Write a helper that gives any message's content as a list of dicts. `dict(block)` takes both kinds.",
+        "Collect every `tool_use_id` first. A `tool_use` block whose id is not among them is open.",
+        "Walk the messages, carrying the results that you owe. Put them at the front of the next message if "
+        "that is the user's. Otherwise, and at the end of the list, they need a message of their own.",
+    ],
+    solution=Path(__file__).with_name("close_open_calls.py"),
+)

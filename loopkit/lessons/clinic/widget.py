@@ -1,0 +1,174 @@
+"""The way through a case: read it, diagnose it, get the code, have the repair checked."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass, field
+from random import Random
+
+from anthropic import APIError
+from ipywidgets import HTML, Box, RadioButtons, VBox
+
+from loopkit.lessons.clinic.patient import Patient
+from loopkit.lessons.clinic.patients import BY_NUMBER, PATIENTS
+from loopkit.lessons.clinic.visit import Chat, Turn
+from loopkit.primm import progress
+from loopkit.primm.exercise import fill_cell
+from loopkit.primm.explorer import choice
+from loopkit.primm.kernel import Slot, shell
+from loopkit.primm.quiz import commit_or_skip
+from loopkit.primm.tracebacks import describe
+from loopkit.primm.transcripts import transcript
+from loopkit.primm.views import View, columns, inline, link, note, prose, stack, table
+
+LONGEST_CELL = 120
+QUESTIONS = (
+    "Point at the first request that was built wrongly, or the first reply that was handled wrongly.",
+    "What did the code do?",
+)
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    place: str | None = None  # None is a skip
+    cause_of: int | None = None  # the patient whose cause was picked
+
+
+@dataclass
+class Desk:
+    patient: Patient | None = None
+    diagnoses: dict[int, Diagnosis] = field(default_factory=dict)
+
+
+_desk = Desk()
+
+
+def causes_for(patient: Patient) -> list[Patient]:
+    numbers = [patient.number, *patient.rivals]
+    return [BY_NUMBER[number] for number in Random(patient.number).sample(numbers, len(numbers))]
+
+
+def places_in(chat: Chat) -> list[str]:
+    return [f"{side} {number + 1}" for number in range(len(chat.exchanges)) for side in ("Request", "Reply")]
+
+
+def case_notes(patient: Patient, chat: Chat) -> View:
+    return stack(
+        note(f"Patient {patient.number}: “{patient.complaint}. {patient.story}”"),
+        table(["The user asked", "Tools that ran", "The user got"], map(_row, chat.turns)),
+        *([note(patient.staged, "warn")] if patient.staged else []),
+        transcript(chat.exchanges),
+    )
+
+
+def _row(turn: Turn) -> list[str]:
+    counts = Counter(f"{name} {json.dumps(arguments)}" for name, arguments in turn.tool_runs)
+    runs = ", ".join(run if count == 1 else f"{run} × {count}" for run, count in counts.items())
+    if isinstance(turn.ending, APIError):
+        got = type(turn.ending).__name__  # The transcript has its text.
+    else:
+        got = describe(turn.ending) if isinstance(turn.ending, BaseException) else f"“{turn.ending}”"
+    return [_shorten(turn.question), runs or "none", _shorten(got)]
+
+
+def _shorten(text: str) -> str:
+    """From the middle, since how a text ends can be the symptom."""
+    return (
+        text if len(text) <= LONGEST_CELL else f"{text[: LONGEST_CELL // 2]} … {text[-LONGEST_CELL // 2 :]}"
+    )
+
+
+def verdict(patient: Patient, diagnosis: Diagnosis) -> View:
+    marks = []
+    if diagnosis.place in patient.places:
+        marks.append(note(f"{diagnosis.place} is the place.", "good"))
+    elif diagnosis.place:
+        marks.append(note(f"You pointed at {diagnosis.place.lower()}. It starts elsewhere.", "bad"))
+    if diagnosis.cause_of == patient.number:
+        marks.append(note("You named the cause.", "good"))
+    elif diagnosis.cause_of:
+        rival = BY_NUMBER[diagnosis.cause_of]
+        marks.append(
+            note(f"You said: “{rival.cause}.” That would look like this instead: {rival.tell}", "bad")
+        )
+    return stack(
+        *marks,
+        columns(
+            {
+                "Cause": f"{patient.cause}. See {patient.places[0].lower()}.",
+                "The tell": inline(patient.tell),
+                "Taught in": stack(*map(_link, patient.notebooks)),
+            }
+        ),
+        prose(f"Run `lesson.show_code()` below and repair it. The goal: {patient.goal}."),
+    )
+
+
+def _link(stem: str) -> View:
+    return link(f"notebook {int(stem[:2])}", f"../{stem}.ipynb")
+
+
+def waiting_room() -> None:
+    """Pick a patient. The verdict is plain HTML, and takes the form's place after the commit."""
+    store = progress.learner_store()
+    passes = store.passes() if store else {}
+    labels = {
+        f"{each.number}. {each.complaint}{' (cured)' * (each.exercise.name in passes)}": each
+        for each in PATIENTS
+    }
+    picker = choice("Patient", labels)
+    picker.value = _desk.patient or PATIENTS[0]
+    place = RadioButtons(description="Where").add_class("lk-confidence")
+    cause = RadioButtons().add_class("lk-options")
+    Slot(Box([picker]).add_class("lk-controls"))
+    case, below = Slot(), Slot()
+
+    def admit(patient: Patient) -> None:
+        _desk.patient, chat = patient, patient.present()
+        case.show(case_notes(patient, chat))
+        place.options = places_in(chat)
+        cause.options = [(each.cause, each.number) for each in causes_for(patient)]
+        place.value = cause.value = None
+        earlier = _desk.diagnoses.get(patient.number)
+        below.show(verdict(patient, earlier) if earlier else form)
+
+    def decide(diagnosis: Diagnosis) -> None:
+        _desk.diagnoses[picker.value.number] = diagnosis
+        below.show(verdict(picker.value, diagnosis))
+
+    def commit() -> str:
+        if not (place.value and cause.value):
+            return "Pick a place and a cause first."
+        decide(Diagnosis(place.value, cause.value))
+        return ""
+
+    where, what = (HTML(prose(question)._repr_html_()) for question in QUESTIONS)
+    form = VBox([where, place, what, cause, commit_or_skip(commit, lambda: decide(Diagnosis()))])
+    form.add_class("lk-form")
+    picker.observe(lambda _: admit(picker.value), "value")
+    admit(picker.value)
+
+
+def show_code() -> None:
+    """Turn this cell into the code of the patient on show, once that patient has a diagnosis."""
+    patient = _desk.patient
+    if patient and patient.number in _desk.diagnoses:
+        numbered = f"PATIENT = {patient.number}\nMAX_CALLS ="  # So that the cell outlasts the kernel.
+        fill_cell(patient.source.replace("MAX_CALLS =", numbered))
+    else:
+        Slot(
+            note("The code stays hidden until you commit to a diagnosis above, or skip. Then run this again.")
+        )
+
+
+def check() -> None:
+    """Check the notebook's `ask` against the patient that its `PATIENT` names."""
+    number = shell().user_ns.get("PATIENT")
+    if isinstance(number, int) and (patient := BY_NUMBER.get(number)):
+        Slot(prose(f"Patient {patient.number}: “{patient.complaint}.”"))
+        patient.exercise.check()
+    else:
+        Slot(
+            note(
+                "Not attempted. Get a patient's code into the cell above, `PATIENT` line and all, and run it."
+            )
+        )
