@@ -1,0 +1,35 @@
+"""The scenes of the questions, kept out of the cells where they would give an answer away."""
+
+from anthropic.types import Message, MessageParam
+
+from loopkit.client.simulated import simulate
+from loopkit.simulator.models import DEFAULT_MODEL
+from loopkit.simulator.scenarios import Scenario, call, normal, quiet_end_turn, refusal, say
+from loopkit.simulator.turns import as_blocks
+from loopkit.simulator.wire import Json
+
+LOOKUP = call("get_order", order_id="A-104")
+RUNS = [
+    [say(LOOKUP), say("Your refund is on its way. Case closed.")],
+    [say(LOOKUP), say("One more check.", LOOKUP), say("It is too late for a refund, I am afraid.")],
+    [say(LOOKUP), say(LOOKUP), say("I want this case closed too.", LOOKUP), say("Refunded. Case closed.")],
+]
+
+
+def finished_runs() -> list[list[Message]]:
+    """The replies of three runs. Each list ends with that run's answer."""
+    client = simulate(*(scenario for run in RUNS for scenario in run))
+    question: list[MessageParam] = [{"role": "user", "content": "Refund order A-104."}]
+    return [
+        [client.messages.create(model=DEFAULT_MODEL, max_tokens=200, messages=question) for _ in run]
+        for run in RUNS
+    ]
+
+
+def _quiet_after_trailing_text(request: Json) -> Json:
+    kinds = [block["type"] for block in as_blocks(request["messages"][-1]["content"])]
+    return (quiet_end_turn() if "tool_result" in kinds and kinds[-1] == "text" else normal()).respond(request)
+
+
+production_model = Scenario("quiet_after_trailing_text", _quiet_after_trailing_text)
+nightly_replies = (say("Invoice 1: 40 euros."), refusal(), say("Invoice 3: 75 euros."), refusal())

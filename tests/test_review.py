@@ -1,0 +1,184 @@
+import ast
+import csv
+import html
+import re
+import shutil
+from collections import Counter
+
+import nbformat
+import pytest
+from claims.review import PREDICTIONS
+from support.frontend import Frontend
+from support.workbook import CONCEPTS, ROOT, edited
+
+from loopkit.lessons import review
+from loopkit.lessons.review.cards import CARDS
+from loopkit.lessons.review.widget import EXPORT_NAME
+from loopkit.primm.flashcards import Card, anki_text, export
+from loopkit.primm.progress import Store
+from loopkit.primm.question import Answer, Question, Seen
+
+NOTEBOOK = ROOT / "notebooks" / "practice" / "review.ipynb"
+RIGHT = {cell: [label] for cell, label in PREDICTIONS.items()} | {
+    "results": ["Leaving out the third result", "Putting a note before the results"],
+    "agent-sdk": ["The rounds of tools are run for you", "File and shell tools come built in"],
+}
+
+
+def questions_in(path):
+    """By cell: the question, its options and the source of its notes."""
+    cells = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+    return {
+        cell.id: (node.args[0].value, ast.literal_eval(node.args[1]), ast.unparse(node.args[2]))
+        for cell in cells
+        for node in ast.walk(ast.parse(cell.source))
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in ("predict", "choose_two")
+    }
+
+
+@pytest.fixture
+def workbook(tmp_path, monkeypatch):
+    """Notebook 1 and the review. Of the former, one answer is right, and one sure and wrong."""
+    (tmp_path / "practice").mkdir()
+    shutil.copy(CONCEPTS[0], tmp_path)
+    shutil.copy(NOTEBOOK, tmp_path / "practice")
+    asked = [Question(text, tuple(options)) for text, options, _ in questions_in(CONCEPTS[0]).values()]
+    Store(tmp_path).record_answer(asked[0], Answer(asked[0].options[1], 2), True, "01.1")
+    Store(tmp_path).record_answer(asked[1], Answer(asked[1].options[0], 5), False, "01.2")
+    monkeypatch.chdir(tmp_path / "practice")
+    return tmp_path
+
+
+def test_the_standing_shows_what_is_next_and_how_sure_the_learner_was(workbook):
+    view = review.standing()
+    assert "0 of 2 notebooks" in repr(view)
+    assert re.search(r'Next</div><a href="\.\./01-conversations\.ipynb"', view.html)
+    assert "Confidence 2: 1 of 1 100 % right Confidence 5: 0 of 1 0 % right" in repr(view)
+    Store(workbook).record_pass("01-conversations", "")
+    assert "1 of 2 notebooks Next review" in repr(review.standing())
+
+
+def test_the_standing_survives_a_missing_or_damaged_store(workbook):
+    store = Store(workbook).path
+    store.write_text("not a database " * 20)
+    assert re.search("is damaged.*No prediction has been answered", repr(review.standing()))
+    store.unlink()
+    assert "No prediction has been answered" in repr(review.standing())
+    assert not store.exists()
+
+
+def test_the_standing_outside_a_workbook(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "no workbook" in repr(review.standing())
+
+
+def test_the_questions_are_fair_and_each_wrong_option_has_feedback():
+    questions = questions_in(NOTEBOOK)
+    assert [notes for _, _, notes in questions.values()] == [f"lesson.NOTES[{n}]" for n in range(1, 9)]
+    positions = Counter()
+    for notes, (cell, (_, options, _)) in zip(review.NOTES.values(), questions.items(), strict=True):
+        wrong = {label: value for label, value in options.items() if label not in RIGHT[cell]}
+        assert set(notes.misconceptions) == set(wrong.values())
+        lengths = {label: len(label.replace("`", "")) for label in options}
+        assert max(lengths[label] for label in RIGHT[cell]) <= max(lengths[label] for label in wrong), cell
+        assert max(lengths.values()) - min(lengths.values()) <= 8, cell
+        positions.update(list(options).index(label) for label in RIGHT[cell])
+    assert len(positions) == 4 and max(positions.values()) <= 3
+
+
+def test_a_judge_follows_the_outcomes():
+    judge = review.NOTES[2].judge
+    assert judge(Seen({"history": "No idea.", "cache": "4471"}, None, ())) == "cache"
+    assert judge(Seen({"history": "4471", "cache": "4471"}, None, ())) is None
+
+
+def choose(notebook, cell, labels):
+    for label in labels:
+        notebook.move(cell, label, True)
+    notebook.move(cell, "Confidence", "4")
+    notebook.click(cell, "Commit")
+    return notebook.text(cell)
+
+
+def test_a_learner_works_through_it(workbook):
+    folder, store = workbook / "practice", Store(workbook)
+    with Frontend(NOTEBOOK, folder, has_learner=True) as notebook:
+        notebook.run_all()
+        assert not list(workbook.rglob("*.txt")), "Run All exported the cards"
+        page = nbformat.writes(notebook.notebook) + str(notebook.client.widget_state)
+        assert "Observed" not in page
+        assert not notebook.text("results") and not notebook.text("agent-sdk")
+        assert not [notes.topic for notes in review.NOTES.values() if notes.explanation[-40:] in page]
+
+        assert choose(notebook, "results", RIGHT["results"][:1]) == "", "one tick was taken for an answer"
+        half = choose(notebook, "results", ["Sending the results in reverse order"])
+        assert "one of the two" in half and "matched to calls by id" in half
+        assert not notebook.controls("results"), "the verdict would not survive a save"
+        assert "You chose both" in choose(notebook, "agent-sdk", RIGHT["agent-sdk"])
+        marks = {record.topic: record.correct for record in store.records().values()}
+        assert (marks["review.3"], marks["review.7"]) == (False, True)
+
+        assert "Confidence 4: 1 of 2" in notebook.run("standing")
+        assert "sure of this, and wrong Your chats double" in notebook.run("cards")
+        assert "square of the length" not in notebook.text("cards")
+        notebook.click("cards", "Turn over")
+        assert "square of the length" in notebook.text("cards")
+        notebook.click("cards", "Again later")
+        assert f"{len(CARDS)} to go you were sure of this, and wrong Every result" in notebook.text("cards")
+        for _ in CARDS:
+            notebook.click("cards", "Turn over")
+            notebook.click("cards", "Knew it")
+        assert "That was the last card" in notebook.text("cards")
+        notebook.click("cards", "Start over")
+        assert f"{len(CARDS)} to go" in notebook.text("cards")
+
+        notebook.click("export", "Export for Anki")
+        assert len(rows_of((workbook / EXPORT_NAME).read_text(encoding="utf-8"))) == len(CARDS)
+
+    with Frontend(NOTEBOOK, folder, has_learner=True) as notebook:
+        notebook.run("setup")
+        notebook.run("helpers")
+        assert "one of the two" in notebook.run("results"), "the first answer did not stand"
+        mended = edited(notebook.cells["results"].source, {"[one, two],": "[one, two, three],"})
+        assert "made 1 of the options right" in notebook.run("results", mended)
+
+
+def test_class_mode_shows_none_of_the_instructors_progress(workbook):
+    with Frontend(NOTEBOOK, workbook / "practice", has_learner=True) as notebook:
+        notebook.run("setup")
+        notebook.run("helpers", "import os; os.environ['LOOPKIT_CLASSROOM'] = 'on'")
+        assert notebook.run("standing").startswith("Class mode")
+        assert "sure of this" not in notebook.run("cards")
+        notebook.run("agent-sdk")
+        assert "You chose both" in choose(notebook, "agent-sdk", RIGHT["agent-sdk"])
+    assert len(Store(workbook).records()) == 2
+
+
+def test_every_question_has_a_card_and_every_card_a_question():
+    topics = {f"{number:02}.{which}" for number in range(1, 18) for which in (1, 2)}
+    topics |= {notes.topic for notes in review.NOTES.values()}
+    assert {topic for card in CARDS for topic in card.topics} == topics
+    assert all(card.topics for card in CARDS)
+    assert len({card.front for card in CARDS}) == len(CARDS), "Anki would merge cards with the same front"
+
+
+def rows_of(text):
+    return list(csv.reader((line for line in text.split("\n") if line and line[0] != "#"), delimiter="\t"))
+
+
+def test_the_export_keeps_text_as_text():
+    odd = '#1\t"é" <img src=x> & more\nnext line'
+    text = anki_text([Card(["01.1", "review.2"], odd, "Use `a<b`.")], "Deck")
+    assert text.startswith("#separator:Tab\n#html:true\n#notetype:Basic\n#deck:Deck\n#tags column:3\n")
+    [(front, back, tags)] = rows_of(text)
+    assert "<img" not in front and html.unescape(front.replace("<br>", "\n")) == odd
+    assert (back, tags) == ("Use <code>a&lt;b</code>.", "loop::01.1 loop::review.2")
+
+
+def test_the_export_never_overwrites_and_reports_trouble(tmp_path):
+    path = tmp_path / "cards.txt"
+    path.write_text("mine")
+    for _ in range(2):
+        assert re.search(r"cards-2\.txt.*untouched", repr(export(CARDS, "Deck", path)))
+    assert path.read_text() == "mine" and len(list(tmp_path.iterdir())) == 2
+    assert "could not be saved" in repr(export(CARDS, "Deck", tmp_path / "missing" / "cards.txt"))
