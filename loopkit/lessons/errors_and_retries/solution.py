@@ -17,7 +17,7 @@ Sleep = Callable[[float], object]
 class Outcome:
     status: str
     text: str
-    messages: list[Any]  # Always fit to send again with a new question.
+    messages: list[Any]  # Fit to send again with a new question.
     usage: list[Usage]
     detail: Any = None
 
@@ -58,7 +58,7 @@ def call_tool(handlers: Handlers, name: str, args: Json) -> tuple[str, bool]:
         value = handlers[name](**args)
         return value if isinstance(value, str) else json.dumps(value, default=str), False
     except Exception as error:
-        return f"{name} raised {error!r}", True
+        return f"{type(error).__name__}: {error}", True
 
 
 def run_calls(calls: Sequence[ToolUseBlock], handlers: Handlers) -> list[Json]:

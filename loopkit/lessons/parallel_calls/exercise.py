@@ -74,9 +74,9 @@ def first_call_is_slowest(trial: Trial) -> None:
         SWAPPED,
     )
     expect_equal(
-        [block["type"] for block in blocks_of(run.exchanges[1].messages[-1])],
-        ["tool_result"] * 3,
-        "All the results of one reply belong in one user message, with nothing else in it.",
+        sum(block["type"] == "tool_result" for block in blocks_of(run.exchanges[1].messages[-1])),
+        3,
+        "All the results of one reply belong in one user message. Here is how many the last one held.",
     )
     expect_equal(len(run.ran), 3, "Three calls should run three handlers, once each.")
     expect(

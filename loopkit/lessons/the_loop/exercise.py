@@ -41,7 +41,11 @@ def one_round(trial: Trial) -> None:
         run.exchanges[1].messages != run.exchanges[0].messages,
         "Request 2 is identical to request 1. Keep one list for the whole run, and add to it.",
     )
-    expect_equal(run.ran, [("look_up", {"key": keys[0]})], "Run the handler once, with the call's `input`.")
+    expect_equal(
+        run.ran,
+        [("look_up", {"key": keys[0]})],
+        "Run the handler once, with the call's `input` as keyword arguments.",
+    )
     expect_equal(text_in(run.results()[0]), found, "The result should hold what the handler returned.")
     expect_equal(len(run.exchanges), 2, "One round of tools takes two model calls.")
     run.answers(answer, "Reply 2 ended with `end_turn`, so the run is done.")

@@ -13,7 +13,7 @@ Handlers = Mapping[str, Callable[..., Any]]
 class Outcome:
     status: str
     text: str
-    messages: list[Any]  # Always fit to send again with a new question.
+    messages: list[Any]  # Fit to send again with a new question.
     usage: list[Usage]
     detail: Any = None
 

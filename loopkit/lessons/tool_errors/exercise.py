@@ -185,8 +185,8 @@ make = Exercise(
     hints=[
         "There are three ways out of `call_tool`: the name is not in `handlers`, the handler returns, or "
         "the handler raises. A wrong argument is a `TypeError` from the call itself.",
-        "Use `json.dumps(value)` unless the value is a string. In `except Exception as error`, `repr(error)` "
-        "gives the class and the message, so it is never empty.",
+        "Use `json.dumps(value)` unless the value is a string. In `except Exception as error`, put "
+        "`type(error).__name__` before the message, and the text is never empty.",
         "In `run_calls`, unpack the pair: `content, failed = call_tool(handlers, call.name, call.input)`. "
         'The result gets `"content": content` and `"is_error": failed`.',
     ],
