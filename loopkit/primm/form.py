@@ -17,18 +17,24 @@ def answer_form(question: Question, on_answer: Callable[[Answer], None]) -> Widg
     labels = [(label.replace("`", ""), label) for label in question.options]
     options = RadioButtons(options=labels, value=None).add_class("lk-options")
     confidence = confidence_control()
-    commit, skip = Button(description="Commit", button_style="primary"), Button(description="Skip")
-    missing = Label()
 
-    def on_commit(_: Button) -> None:
+    def commit() -> str:
         if options.value is None:
-            missing.value = "Pick an option first."
-        elif confidence.value is None:
-            missing.value = "Say how confident you are first."
-        else:
-            on_answer(Answer(options.value, confidence.value))
+            return "Pick an option first."
+        if confidence.value is None:
+            return "Say how confident you are first."
+        on_answer(Answer(options.value, confidence.value))
+        return ""
 
-    commit.on_click(on_commit)
-    skip.on_click(lambda _: on_answer(Answer()))
     heading = HTML(render("prediction.html", "heading", question=question)._repr_html_())
-    return VBox([heading, options, confidence, HBox([commit, skip, missing])]).add_class("lk-form")
+    buttons = commit_or_skip(commit, lambda: on_answer(Answer()))
+    return VBox([heading, options, confidence, buttons]).add_class("lk-form")
+
+
+def commit_or_skip(commit: Callable[[], str], skip: Callable[[], None]) -> Widget:
+    """The last row of a form. `commit` returns what is still missing, if anything."""
+    committing, skipping = Button(description="Commit", button_style="primary"), Button(description="Skip")
+    missing = Label()
+    committing.on_click(lambda _: missing.set_trait("value", commit()))
+    skipping.on_click(lambda _: skip())
+    return HBox([committing, skipping, missing])

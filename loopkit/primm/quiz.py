@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ipywidgets import HTML, Button, Checkbox, HBox, Label, VBox, Widget
+from ipywidgets import HTML, Checkbox, VBox, Widget
 
 from loopkit.primm import progress
-from loopkit.primm.form import confidence_control
+from loopkit.primm.form import commit_or_skip, confidence_control
 from loopkit.primm.kernel import Slot
 from loopkit.primm.prediction import answers
 from loopkit.primm.question import Answer, Notes, Question, Seen
@@ -70,12 +70,3 @@ def _form(question: Question, on_answer: Callable[[Answer], None]) -> Widget:
     heading = HTML(render("quiz.html", "heading", question=question)._repr_html_())
     buttons = commit_or_skip(commit, lambda: on_answer(Answer()))
     return VBox([heading, *boxes.values(), confidence, buttons]).add_class("lk-form")
-
-
-def commit_or_skip(commit: Callable[[], str], skip: Callable[[], None]) -> Widget:
-    """The last row of a form. `commit` returns what is still missing, if anything."""
-    committing, skipping = Button(description="Commit", button_style="primary"), Button(description="Skip")
-    missing = Label()
-    committing.on_click(lambda _: missing.set_trait("value", commit()))
-    skipping.on_click(lambda _: skip())
-    return HBox([committing, skipping, missing])

@@ -2,7 +2,7 @@
 
 import ast
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -82,16 +82,22 @@ def read_standing(folder: Path) -> Standing:
         versions = {question.version for question in _questions(calls)}
         own = {version: records[version] for version in versions if version in records}
         current |= own
-        has_make = any(ast.unparse(call.func) == "lesson.make.check" for call in calls)
-        make = ("passed" if path.stem in passes else "to do") if has_make else ""
-        if repairs := sum(name.startswith(f"{path.stem}-") for name in passes):
-            make = f"{repairs} passed"
+        make = _exercise_state(path.stem, {ast.unparse(call.func) for call in calls}, passes)
         right = sum(record.correct is True for record in own.values())
         if versions or make:
             pages.append(Page(path.relative_to(folder).as_posix(), len(versions), len(own), right, make))
     return Standing(
         pages, [record for version, record in records.items() if version in current], store.trouble
     )
+
+
+def _exercise_state(stem: str, called: set[str], passes: Collection[str]) -> str:
+    if "lesson.make.check" in called:
+        return "passed" if stem in passes else "to do"
+    if "lesson.check" in called:  # Many small exercises, of which any number may be taken.
+        count = sum(name.startswith(f"{stem}-") for name in passes)
+        return f"{count} passed" if count else "to do"
+    return ""
 
 
 def _calls(notebook: Path) -> Iterator[ast.Call]:
@@ -107,5 +113,7 @@ def _calls(notebook: Path) -> Iterator[ast.Call]:
 def _questions(calls: list[ast.Call]) -> Iterator[Question]:
     for call in calls:
         match call:
-            case ast.Call(ast.Name("predict" | "choose_two"), [ast.Constant(str(text)), ast.Dict(labels), *_]):
+            case ast.Call(
+                ast.Name("predict" | "choose_two"), [ast.Constant(str(text)), ast.Dict(labels), *_]
+            ):
                 yield Question(text, tuple(str(key.value) for key in labels if isinstance(key, ast.Constant)))

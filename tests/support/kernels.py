@@ -28,7 +28,9 @@ def kernel_manager(folder):
 
 def start_fork_server():
     forkserver.set_forkserver_preload(["support.warm"])
-    with patch.dict(os.environ, PYTHONPATH=str(Path(__file__).parents[1])):
+    with patch.dict(
+        os.environ, PYTHONPATH=str(Path(__file__).parents[1]), PYDEVD_DISABLE_FILE_VALIDATION="1"
+    ):
         forkserver.ensure_running()
 
 

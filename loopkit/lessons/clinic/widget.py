@@ -14,8 +14,8 @@ from loopkit.lessons.clinic.visit import Chat, Turn
 from loopkit.primm import progress
 from loopkit.primm.exercise import fill_cell
 from loopkit.primm.explorer import choice
+from loopkit.primm.form import commit_or_skip
 from loopkit.primm.kernel import Slot, shell
-from loopkit.primm.quiz import commit_or_skip
 from loopkit.primm.tracebacks import describe
 from loopkit.primm.transcripts import transcript
 from loopkit.primm.views import View, columns, inline, link, note, prose, stack, table
