@@ -53,8 +53,8 @@ second_notes = Notes(
         "The API is as stateless during a pause as at any other time. It can resume only because the paused "
         "turn holds every search and result. The name was in the four messages that you left out, and "
         "nothing warns you.\n\n"
-        "Append to the list that you already have. Put `*earlier` at the front of `follow_up`, run the "
-        "cell again, and the name is back."
+        "Append to the list that you already have. In a new cell, send `[*earlier, *follow_up]`, "
+        "and the name is back."
     ),
     misconceptions={
         "kept": "That would need the server to hold the chat while it waits. It holds nothing.",

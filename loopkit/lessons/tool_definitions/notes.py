@@ -45,7 +45,7 @@ second_notes = Notes(
     explanation=(
         "A call's `input` is always an object, and each of your tools must say what that object looks "
         'like. "No arguments" is a schema too: `"input_schema": {"type": "object", "properties": {}}`. '
-        "Add that to `clock` and run the cell again.\n\n"
+        "In a new cell, add that to `clock` and send the request again.\n\n"
         "In the error's path, `tools.0` is your first tool and `custom` is the API's word for one that "
         "you define yourself."
     ),
