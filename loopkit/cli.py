@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
@@ -19,7 +19,13 @@ def main() -> None:
 
 @main.command(context_settings={"ignore_unknown_options": True})
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED, metavar="[DIR] [JUPYTER OPTIONS]")
-def lab(arguments: tuple[str, ...]) -> None:
+@click.option("--teach", is_flag=True, help="Put predictions on the projector, with a show of hands.")
+@click.option("--phones", is_flag=True, help="Teach, and open a vote page to the local network.")
+@click.option("--host", metavar="ADDRESS", help="This machine's address for phones, if it has several.")
+@click.option("--phone-port", type=click.IntRange(0, 65535), metavar="N", help="The vote page's port.")
+def lab(
+    arguments: tuple[str, ...], teach: bool, phones: bool, host: str | None, phone_port: int | None
+) -> None:
     """Copy the notebooks to DIR (./workbook by default) and open JupyterLab on the first.
 
     Run again, it refreshes only the notebooks that you have not touched. Options such as --no-browser
@@ -27,11 +33,43 @@ def lab(arguments: tuple[str, ...]) -> None:
     """
     from loopkit import workbook
 
+    if not phones and (host, phone_port) != (None, None):
+        raise click.UsageError("--host and --phone-port are for the vote page. Add --phones to open it.")
     names_folder = bool(arguments) and not arguments[0].startswith("-")
     folder = Path(arguments[0]) if names_folder else workbook.default_folder()
+    options = list(arguments[names_folder:])
+    with ExitStack() as while_open:
+        with plain_errors():
+            click.echo(workbook.refresh(folder))
+            if teach or phones:
+                from loopkit.classroom import hosting
+
+                if phones and host is None:
+                    host = hosting.local_address()
+                click.echo(while_open.enter_context(hosting.hosted_class(folder, host, phone_port)))
+                options = [*hosting.JUPYTER_OPTIONS, *options]
+        workbook.open_lab(folder, options)
+
+
+@main.command()
+@click.argument("folder", type=FOLDER, required=False, metavar="[DIR]")
+@click.option(
+    "--csv", type=click.Path(dir_okay=False, path_type=Path), help="Write every round's votes here."
+)
+def results(folder: Path | None, csv: Path | None) -> None:
+    """After teaching: show which misconceptions survived the vote."""
+    from loopkit import workbook
+    from loopkit.classroom.journal import class_file, read_room
+    from loopkit.classroom.results import summary, write_csv
+
+    path = class_file(folder or workbook.default_folder())
     with plain_errors():
-        click.echo(workbook.refresh(folder))
-    workbook.open_lab(folder, arguments[names_folder:])
+        room, _ = read_room(path)
+        if not any(room.classes):
+            raise ValueError(f"There are no votes in {path}. Name the folder that you taught from.")
+        if csv:
+            write_csv(room, csv)
+        click.echo(summary(room))
 
 
 @main.command()

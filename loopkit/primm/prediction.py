@@ -5,6 +5,8 @@ from contextlib import ExitStack
 from types import TracebackType
 from typing import Any
 
+from ipywidgets import Widget
+
 from loopkit.client.log import recording
 from loopkit.client.settings import Advice
 from loopkit.primm import progress
@@ -56,6 +58,11 @@ class Prediction:
 
     def _ask(self) -> None:
         self.store = progress.learner_store()
+        if progress.is_teaching():
+            from loopkit.classroom.projector import Projector
+
+            Projector(self).show()
+            return
         version = self.question.version
         saved = self.store.first_answer(version) if self.store else None
         if earlier := answers.get(version, saved):
@@ -79,7 +86,7 @@ class Prediction:
         notes = self.notes.misconceptions.items()
         return next((text for value, text in notes if label and value == self.options[label]), "")
 
-    def reveal(self, answer: Answer, heading: View) -> None:
+    def reveal(self, answer: Answer, heading: View | Widget) -> None:
         """Put `heading` in the form's place, then show the output, the verdict and all that was folded."""
         self.above.show(heading)
         self.hold.show()

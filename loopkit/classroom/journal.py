@@ -1,0 +1,89 @@
+"""The class file: one event a line, only ever added to. Replaying it brings the room back."""
+
+import asyncio
+import json
+import os
+import re
+import sqlite3
+from pathlib import Path
+
+from loopkit.classroom.events import EVENT, Command, Event
+from loopkit.classroom.room import Room
+from loopkit.workbook import OWN_FOLDER
+
+FORMAT_VERSION = 1
+
+
+def class_file(workbook: Path) -> Path:
+    return workbook.resolve() / OWN_FOLDER / "class.jsonl"
+
+
+def read_room(path: Path) -> tuple[Room, int]:
+    """The room, and the bytes that it came from. A last line cut short by a power failure is left out."""
+    content = path.read_bytes() if path.exists() else b""
+    *lines, unfinished = content.split(b"\n")
+    room, number = Room(), 1
+    version = re.match(rb'\{"format": ([1-9]\d{0,8})\}\r?\n', content)
+    if version and int(version[1]) > FORMAT_VERSION:
+        raise ValueError(f"{path} is from a newer loopkit, and has been left as it is. Upgrade to use it.")
+    try:
+        if content and not version:
+            raise ValueError("no header")
+        for line in lines[1:]:
+            number += 1
+            room.apply(EVENT.validate_json(line))
+    except ValueError:
+        advice = "Repair or delete that line, or move the file away to start afresh."
+        raise ValueError(
+            f"{path} is damaged at line {number}, and has been left as it is. {advice}"
+        ) from None
+    return room, len(content) - len(unfinished)
+
+
+class Journal:
+    """A room, written down as it changes. If the disk fails, the class goes on and `trouble` says so."""
+
+    def __init__(self, workbook: Path) -> None:
+        self.path = class_file(workbook)
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        self.lock = _lock(self.path.with_suffix(".lock"))
+        try:
+            self.room, size = read_room(self.path)
+            self.file = self.path.open("ab", buffering=0)
+        except (OSError, ValueError):
+            self.lock.close()
+            raise
+        self.file.truncate(size)
+        self.unsaved = b"" if size else json.dumps({"format": FORMAT_VERSION}).encode() + b"\n"
+        self.trouble = ""
+        self.next_command = asyncio.Event()
+
+    def record(self, event: Event) -> None:
+        self.room.apply(event)
+        self.unsaved += event.model_dump_json().encode() + b"\n"
+        try:
+            while self.unsaved:
+                self.unsaved = self.unsaved[self.file.write(self.unsaved) :]
+            if isinstance(event, Command):  # Waiting for the disk on every vote would slow the room.
+                os.fsync(self.file.fileno())
+            self.trouble = ""
+        except OSError as error:
+            self.trouble = f"Votes are counted but not saved: {self.path} cannot be written ({error})."
+        if isinstance(event, Command):
+            self.next_command.set()
+            self.next_command = asyncio.Event()
+
+    def close(self) -> None:
+        self.file.close()
+        self.lock.close()
+
+
+def _lock(path: Path) -> sqlite3.Connection:
+    """SQLite's lock works on every system, and ends with the process however that ends."""
+    try:
+        lock = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
+        lock.execute("BEGIN EXCLUSIVE")
+    except sqlite3.Error as error:
+        advice = "If another `loopkit lab` is teaching from this workbook, use that one or stop it."
+        raise OSError(f"Cannot take {path} ({error}). {advice}") from None
+    return lock

@@ -1,0 +1,159 @@
+"""The only part that the network can reach: one page, and joining, following and voting."""
+
+import asyncio
+import contextlib
+import secrets
+import time
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from tornado.httpserver import HTTPServer
+from tornado.iostream import IOStream
+from tornado.web import Application
+
+from loopkit.classroom.events import Ballot, Data, Door, Join, Vote
+from loopkit.classroom.journal import Journal
+from loopkit.classroom.room import MAX_DEVICES, Room
+from loopkit.classroom.web import Denied, Handler
+
+MAX_BODY_BYTES, MAX_HEADER_BYTES = 1024, 8192
+MAX_CONNECTIONS = 3000  # JupyterLab shares this process and its 4,096 open files.
+SECONDS_TO_HOLD = 20
+# Each is (at once, a second after that).
+DEVICE_RATE = (30, 3)
+NEWCOMER_RATE = (4000, 200)  # by address, for requests from phones that have not joined
+WRONG_CODE_RATE = (200, 1)  # by address
+
+PAGE = Path(__file__).with_name("phone")
+FILES = {
+    "": ("index.html", "text/html"),
+    "phone.css": ("phone.css", "text/css"),
+    "phone.js": ("phone.js", "text/javascript"),
+}
+
+
+class Allowance:
+    def __init__(self, rate: tuple[int, int], _owner: str) -> None:
+        self.most, self.per_second = rate
+        self.left, self.checked = float(self.most), time.monotonic()
+
+    def require(self, otherwise: str) -> None:
+        now = time.monotonic()
+        self.left, self.checked = min(self.most, self.left + (now - self.checked) * self.per_second), now
+        if self.left < 1:
+            raise Denied(429, otherwise)
+
+
+class Knock(Data, frozen=True):
+    code: str
+
+
+def phone_view(room: Room, device: str) -> dict[str, Any]:
+    """No tally, and nobody else's vote. The room itself has no answer to give before the reveal."""
+    poll = room.polls.get(room.showing)
+    if not poll:
+        return {"revision": room.revision, "phase": "waiting"}
+    ballots = [each.ballots.get(device) for each in poll.rounds]
+    return {
+        "revision": room.revision,
+        "phase": "revealed" if poll.reveal else "open" if room.is_open else "closed",
+        "key": room.showing,
+        "question": poll.question.text,
+        "options": poll.question.options,
+        "votes": [ballot and ballot.model_dump(include={"option", "confidence"}) for ballot in ballots],
+        "happened": poll.reveal and poll.reveal.happened,
+    }
+
+
+class PhoneHandler(Handler):
+    def initialize(self, journal: Journal, door: Door, allowance: Callable[..., Allowance]) -> None:
+        self.journal, self.room, self.door = journal, journal.room, door
+        self.device = self.get_cookie("device") or ""
+        self.allowance = allowance
+
+    def prepare(self) -> None:
+        # A phone that has joined pays from its own allowance, so no neighbour can use it up.
+        payer = (DEVICE_RATE, self.device) if self.has_joined() else (NEWCOMER_RATE, self.request.remote_ip)
+        allowance = self.allowance(*payer)
+        allowance.require("Too many requests. Wait a moment.")
+        allowance.left -= 1
+
+    def has_joined(self) -> bool:
+        return self.device in self.room.devices
+
+    def require_joined(self) -> None:
+        if not self.has_joined():
+            raise Denied(401, "Type the room code from the projector.")
+
+
+class File(PhoneHandler):
+    def get(self, path: str) -> None:
+        name, media_type = FILES[path]
+        self.set_header("Content-Type", f"{media_type}; charset=utf-8")
+        self.finish((PAGE / name).read_bytes())
+
+
+class Joining(PhoneHandler):
+    def post(self) -> None:
+        code = Knock.model_validate_json(self.request.body).code.strip()
+        # The ticket is too long to guess, so the QR code works even while someone is guessing codes.
+        if not secrets.compare_digest(code.encode(), self.door.ticket.encode()):
+            guesses = self.allowance(WRONG_CODE_RATE, self.request.remote_ip)
+            guesses.require("Too many wrong codes. Scan the QR code, or try again in a moment.")
+            if code.upper() != self.door.code:
+                guesses.left -= 1
+                raise Denied(403, "That is not the room code. Check the projector.")
+        if not self.has_joined():
+            self.device = secrets.token_urlsafe(12)
+            self.journal.record(Join(device=self.device))
+            self.set_cookie("device", self.device, expires_days=7, httponly=True, samesite="Strict")
+        self.finish({})
+
+
+class Following(PhoneHandler):
+    async def get(self) -> None:
+        """A phone that is up to date is kept waiting, and so hears of the next command at once."""
+        self.require_joined()
+        if self.get_query_argument("seen", "") == str(self.room.revision):
+            with contextlib.suppress(asyncio.TimeoutError):
+                await asyncio.wait_for(self.journal.next_command.wait(), SECONDS_TO_HOLD)
+        self.finish(phone_view(self.room, self.device))
+
+
+class Voting(PhoneHandler):
+    def post(self) -> None:
+        self.require_joined()
+        self.journal.record(Vote(device=self.device, ballot=Ballot.model_validate_json(self.request.body)))
+        self.finish(phone_view(self.room, self.device))
+
+
+class Elsewhere(PhoneHandler):
+    def prepare(self) -> None:
+        super().prepare()
+        raise Denied(404, "There is only the vote page here.")
+
+
+class BoundedServer(HTTPServer):
+    def handle_stream(self, stream: IOStream, address: tuple[Any, ...]) -> None:
+        if len(self._connections) < MAX_CONNECTIONS:
+            super().handle_stream(stream, address)
+        else:
+            stream.close()
+
+
+def phone_server(journal: Journal, door: Door) -> HTTPServer:
+    shared = {"journal": journal, "door": door, "allowance": lru_cache(4 * MAX_DEVICES)(Allowance)}
+    routes = {r"/(|phone\.css|phone\.js)": File, "/join": Joining, "/state": Following, "/vote": Voting}
+    application = Application(
+        [(path, handler, shared) for path, handler in (routes | {".*": Elsewhere}).items()],
+        log_function=lambda handler: None,
+    )
+    return BoundedServer(
+        application,
+        max_body_size=MAX_BODY_BYTES,
+        max_header_size=MAX_HEADER_BYTES,
+        idle_connection_timeout=SECONDS_TO_HOLD,
+        body_timeout=SECONDS_TO_HOLD,
+    )
