@@ -18,6 +18,7 @@ def main(parts: list[str]) -> int:
     for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "LOOPKIT_"))]:
         del os.environ[name]
     os.environ["PYTHON_DOTENV_DISABLED"] = "1"
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Users' imports come from cached bytecode.
     sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"

@@ -113,7 +113,5 @@ def _calls(notebook: Path) -> Iterator[ast.Call]:
 def _questions(calls: list[ast.Call]) -> Iterator[Question]:
     for call in calls:
         match call:
-            case ast.Call(
-                ast.Name("predict" | "choose_two"), [ast.Constant(str(text)), ast.Dict(labels), *_]
-            ):
-                yield Question(text, tuple(str(key.value) for key in labels if isinstance(key, ast.Constant)))
+            case ast.Call(ast.Name("predict" | "choose_two"), [ast.Constant(str(text)), ast.Dict(keys), *_]):
+                yield Question(text, tuple(str(key.value) for key in keys if isinstance(key, ast.Constant)))

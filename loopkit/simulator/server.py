@@ -63,7 +63,7 @@ async def _listen(port: int, shared: Simulator) -> None:
     application = Application([(".*", _Handler, {"dispatch": dispatch})], log_function=lambda handler: None)
     # Tornado would drop an oversized body's connection in silence; the handler refuses it in words.
     HTTPServer(application, max_body_size=2**62).add_sockets(sockets)
-    print(BANNER.format(url=f"http://{HOST}:{sockets[0].getsockname()[1]}"), flush=True)
+    _say(BANNER.format(url=f"http://{HOST}:{sockets[0].getsockname()[1]}"))
     await asyncio.Event().wait()
 
 
@@ -123,8 +123,12 @@ class _Handler(RequestHandler):
     def _log_line(self, outcome: str) -> None:
         """One line, with no header or query (a key could be in either) and no control character."""
         line = f"{self.request.method} {self.request.path[:200]} {outcome}"[:MAX_LOG_LINE]
-        with contextlib.suppress(OSError):  # Whoever read the log may have gone, as after `| head -1`.
-            print(line.encode("unicode_escape").decode(), flush=True)
+        _say(line.encode("unicode_escape").decode())
+
+
+def _say(text: str) -> None:
+    with contextlib.suppress(OSError):  # Whoever read the log may have gone, as after `| head -1`.
+        print(text, flush=True)
 
 
 def _summary(response: Response) -> str:
