@@ -23,7 +23,12 @@ from loopkit.classroom.remote import LOOPBACK, VARIABLE, Invitation
 USUAL_PORT = 8765
 CODE_LETTERS, CODE_LENGTH = "BCDFGHJKLMNPQRSTVWXZ", 5  # With no vowels, a code spells no word.
 # Larger type for this run alone: the instructor's own JupyterLab settings are not written to.
-JUPYTER_OPTIONS = [f"--LabApp.app_settings_dir={Path(__file__).with_name('jupyter')}"]
+JUPYTER_FILES = Path(__file__).with_name("jupyter")
+JUPYTER_OPTIONS = [
+    f"--LabApp.app_settings_dir={JUPYTER_FILES}",
+    f"--ServerApp.tornado_settings=static_custom_path={JUPYTER_FILES}",
+    "--LabApp.custom_css=True",
+]
 
 
 def local_address() -> str:
