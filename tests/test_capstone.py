@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import pytest
+from solutions.errors_and_retries import ALSO_RIGHT
 from support.frontend import Frontend
 from support.workbook import ROOT, edited
 
@@ -51,6 +52,9 @@ def test_right_tools_pass(source, seed):
         ({": {text.splitlines()[0]}": ""}, "Give each note's first line"),
         ({"in text.lower()": "in text.lower().splitlines()[0]"}, "anywhere in a note"),
         ({"query.lower()": "query", "text.lower()": "text"}, "Upper and lower case"),
+        ({"query.lower()": "query"}, "Upper and lower case"),
+        ({"notes.items()": "{'note-1': 'Order'}.items()"}, "that you are given"),
+        ({"note_id: str)": "note_id: str, /)"}, "TypeError"),
         ({"all(": "any("}, "every word of the query"),
         ({' or f"No note mentions {query}."': ""}, "Say in words"),
         ({'f"No note mentions {query}."': "hits[0]"}, "a result, not an error"),
@@ -80,6 +84,9 @@ def test_a_learner_builds_the_assistant_and_takes_the_loop_away(tmp_path):
         assert "Using your loop" in notebook.text("assistant")
         assert "passes 27 of 27" in notebook.text("save")
 
+        notebook.run("make", ALSO_RIGHT)  # It calls asyncio.run, which the kernel's own thread refuses.
+        assert "Using your loop. done" in notebook.run("assistant")
+
         notebook.run("make", edited(LOOP, {"reply.usage)": "exchanges(client)[-1].usage)"}))
         assert "relies on from loopkit" in notebook.run("save", 'lesson.save("other.py")')
     assert not (tmp_path / "other.py").exists()
@@ -99,7 +106,9 @@ def test_saving_again_is_harmless_but_other_content_is_never_replaced(tmp_path):
 
 def test_an_unfinished_loop_is_saved_with_its_true_score(tmp_path):
     unfinished = edited(LOOP, {"reply.stop_sequence": "None"})
-    assert "passes 26 of 27" in repr(save_source(unfinished, tmp_path / "loop.py"))
+    shown = repr(save_source(unfinished, tmp_path / "loop.py"))
+    assert "passes 26 of 27" in shown
+    assert "the marker that fired" in shown
 
 
 @pytest.mark.parametrize(

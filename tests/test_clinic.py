@@ -199,6 +199,8 @@ def test_another_sound_repair_passes(number, edits):
 @pytest.mark.parametrize(
     ("number", "edits", "message"),
     [
+        (2, {"if text:": "if text and 'I will' not in text:"}, "ended with `tool_use`"),
+        (4, {"history = [": "history = messages = ["}, "without the first one"),
         (5, {"*results, reminder": "reminder, *results"}, "rejected request 2"),
         (7, {"MAX_CALLS = 1": "MAX_CALLS = 2"}, "got an error"),
         (7, {"for _ in range(MAX_CALLS)": "while True"}, "no end in sight"),

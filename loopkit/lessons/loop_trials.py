@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, get_args
 
 from anthropic import APIError
-from anthropic.types import StopReason
+from anthropic.types import StopReason, Usage
 
 from loopkit.client.log import Exchange, exchanges
 from loopkit.lessons.toolbox import definition
@@ -130,6 +130,12 @@ class Run:
         """The Outcome, once it has this status and keeps the promises that every Outcome makes."""
         expect_equal(self.ending, status, message)
         outcome = self.attempt.value
+        expect(
+            isinstance(outcome.text, str)
+            and isinstance(outcome.messages, list | tuple)
+            and not any(isinstance(entry, Usage) for entry in outcome.messages),
+            "An `Outcome` takes `status`, then `text` as a string, then the lists `messages` and `usage`.",
+        )
         _expect_accepted(
             {**self.exchanges[0].request, "messages": [*self.stored, {"role": "user", "content": "Thanks."}]},
             "`Outcome.messages` plus a new question would get a 400.",

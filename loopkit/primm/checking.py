@@ -1,5 +1,6 @@
 """Judges code by what it does: the requests it sends, the tools it runs and the values it returns."""
 
+import inspect
 import io
 import linecache
 import sys
@@ -21,9 +22,11 @@ from loopkit.primm.guard import Guard
 from loopkit.primm.tracebacks import describe, own_lines, own_traceback
 from loopkit.simulator.scenarios import Scenario
 
+LOADED_MODULE = "learner_code"
 MOST_REQUESTS = 50
 MOST_PRINTED_CHARACTERS = 2000
 OTHER_CLIENT = "Your code sent a request through a client of its own. Use the `client` that it is given."
+STILL_A_STUB = "Replace `raise NotImplementedError` with your own code. Run that cell, then this one."
 
 Namespace = Mapping[str, Any]
 Status = Literal["passed", "failed", "not attempted", "not run"]
@@ -91,6 +94,7 @@ class Trial:
     def attempt(self, name: str, /, *args: Any, **kwargs: Any) -> Attempt:
         self.last_error = None
         try:
+            expect(not inspect.iscoroutinefunction(self.code[name]), f"`{name}` should be a plain `def`.")
             return Attempt(self.code[name](*args, **kwargs))
         except NotImplementedError:
             raise
@@ -148,7 +152,7 @@ def run_check(check: Check, code: Namespace, seed: int | None = None) -> Result:
     if guard.reason:
         return failed(guard.reason, guard.place)
     if isinstance(error, NotImplementedError):
-        return Result(check, "not attempted", "Replace `raise NotImplementedError` with your own code.")
+        return Result(check, "not attempted", STILL_A_STUB)
     if isinstance(error, NotSent) or (error and len(log) > sum(map(len, logs))):
         return failed(OTHER_CLIENT)
     if error is None:
@@ -165,7 +169,7 @@ def run_check(check: Check, code: Namespace, seed: int | None = None) -> Result:
 
 def load(source: str, filename: str = "<your code>") -> Namespace:
     """Run source text as a module, so that it can be checked outside a notebook."""
-    module = sys.modules["learner_code"] = ModuleType("learner_code")  # Dataclasses look their module up.
+    module = sys.modules[LOADED_MODULE] = ModuleType(LOADED_MODULE)  # Dataclasses look their module up.
     module.__file__ = filename
     linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
     exec(compile(source, filename, "exec"), vars(module))

@@ -2,6 +2,7 @@
 
 import ast
 import pprint
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,13 +11,22 @@ from typing import Literal
 from ipywidgets import Button, HBox
 
 from loopkit.primm import progress
-from loopkit.primm.checking import Check, Namespace, Result, run_check
+from loopkit.primm.checking import LOADED_MODULE, Check, Namespace, Result, load, run_check
 from loopkit.primm.gathering import gather
 from loopkit.primm.kernel import Slot, running_cell, shell
 from loopkit.primm.transcripts import transcript
 from loopkit.primm.views import View, code, columns, details, note, render, stack
 
 MOST_COMPARED_CHARACTERS = 1500
+LAST_CELL_FAILED = (
+    "The last cell that you ran ended in an error. If it holds your code, these checks may have seen an "
+    "earlier version."
+)
+NOT_ALONE = (
+    'Your pass counts, but `start("mine")` cannot take this version along: copied out of the notebook, it '
+    "fails as shown below. Put all that it uses in its own cell, as plain definitions and imports by name, "
+    "and check again."
+)
 
 _hints_shown: dict[str, int] = {}
 
@@ -29,6 +39,7 @@ class Exercise:
     hints: Sequence[str]
     solution: Path
     follows: "Exercise | None" = None  # the stage of the loop that this one extends
+    is_first_stage: bool = False
     is_scoreboard: bool = False  # run every check, instead of stopping at the first failure
 
     def grade(self, code: Namespace, seed: int | None = None) -> list[Result]:
@@ -45,12 +56,24 @@ class Exercise:
             goes_on = result.status == "passed" or can_go_on
         return results
 
+    def failure_alone(self, source: str) -> Result | None:
+        """What goes wrong first when `source` has no notebook around it."""
+        code: dict[str, object] = {"__name__": LOADED_MODULE}
+        loading = run_check(Check("It loads", lambda _: code.update(load(source))), code)
+        results = self.grade(code) if loading.status == "passed" else [loading]
+        return next((result for result in results if result.status != "passed"), None)
+
     def check(self) -> None:
         """Run the checks on what the notebook has defined. A pass is saved with its code."""
         results = self.grade(shell().user_ns)
-        parts = [self.report(results)]
+        parts = [] if shell().last_execution_succeeded else [note(LAST_CELL_FAILED, "warn")]
+        parts.append(self.report(results))
         if all(result.status == "passed" for result in results) and (store := progress.learner_store()):
-            store.record_pass(self.name, self.learner_code())
+            source = self.learner_code()
+            if (self.follows or self.is_first_stage) and (failure := self.failure_alone(source)):
+                parts += [note(NOT_ALONE, "warn"), code(failure.traceback or failure.message)]
+                source = store.passes().get(self.name, "")
+            store.record_pass(self.name, source)
             parts += [note(store.trouble, "warn")] if store.trouble else []
         Slot(stack(*parts))
         self._offer_help()
@@ -61,15 +84,17 @@ class Exercise:
         return render("exercise.html", macro, results=results, evidence=_evidence, up=up)
 
     def learner_code(self) -> str:
-        """What the notebook has defined for this exercise, as source that stands alone."""
+        """What the notebook has defined for this exercise, with all that it seems to use."""
         ipython = shell()
-        return gather(self.needs, ipython.history_manager.input_hist_parsed, ipython.user_ns)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # The cells gave their warnings when they ran.
+            return gather(self.needs, ipython.history_manager.input_hist_parsed, ipython.user_ns)
 
     def start(self, source: Literal["mine", "reference", ""] = "") -> None:
         """Fill this cell with the learner's newest passing code, or with the previous stage's reference."""
         store = progress.learner_store()
         passes = store.passes() if store else {}
-        mine = next((stage for stage in self._stages() if stage.name in passes), None)
+        mine = next((stage for stage in self._stages() if passes.get(stage.name)), None)
         if source not in ("mine", "reference", ""):
             raise ValueError('start() takes "mine" or "reference".')
         if source == "reference" and self.follows:
@@ -139,5 +164,5 @@ def _evidence(result: Result) -> View:
 
 
 def _pretty(value: object) -> str:
-    text = pprint.pformat(value, width=60, sort_dicts=False)
+    text = repr(value) if isinstance(value, str) else pprint.pformat(value, width=60, sort_dicts=False)
     return text if len(text) <= MOST_COMPARED_CHARACTERS else text[:MOST_COMPARED_CHARACTERS] + " …"

@@ -2,7 +2,6 @@
 
 import ast
 import dis
-import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from types import CodeType
@@ -38,7 +37,7 @@ def gather(names: Iterable[str], cells: Iterable[str], namespace: Mapping[str, A
                 imports.add(piece.source)
             else:
                 body.add(piece)
-                wanted += _globals_read(compile(ast.Module([piece.node], []), "<cell>", "exec"))
+                wanted += _globals_read(_compiled(piece.node))
     header = ["\n".join(sorted(lines, key=_import_order)) for lines in (imports, constants) if lines]
     return "\n\n\n".join(header + [piece.source for piece in _in_order(body)]) + "\n"
 
@@ -57,8 +56,7 @@ def _in_order(pieces: set[Piece]) -> list[Piece]:
     by_place = sorted(pieces, key=lambda piece: piece.place)
 
     def add(piece: Piece, path: set[Piece]) -> None:
-        code = compile(ast.Module([piece.node], []), "<cell>", "exec")
-        needed = set(_globals_read(code, only_at_once=True))
+        needed = _read_at_once(piece.node).difference(_bound(piece.node))
         for other in by_place:
             if other not in path and other not in ordered and needed.intersection(_bound(other.node)):
                 add(other, path | {other})
@@ -71,7 +69,7 @@ def _in_order(pieces: set[Piece]) -> list[Piece]:
 
 def _pieces_by_name(cells: Iterable[str]) -> dict[str, list[Piece]]:
     pieces: dict[str, list[Piece]] = {}
-    for number, cell in enumerate(cells):
+    for number, cell in enumerate(map(_without_magic, cells)):
         lines = cell.split("\n")
         for node in _statements(cell):
             place = (number, node.lineno)
@@ -82,32 +80,44 @@ def _pieces_by_name(cells: Iterable[str]) -> dict[str, list[Piece]]:
                         if isinstance(node, ast.Import)
                         else ast.ImportFrom(node.module, [alias], 0)
                     )
-                    pieces[alias.asname or alias.name.partition(".")[0]] = [
-                        Piece(place, single, ast.unparse(single))
-                    ]
+                    pieces[_bound(single)[0]] = [Piece(place, single, ast.unparse(single))]
                 continue
             piece = Piece(place, node, _source(node, lines))
             for name in _bound(node):
-                pieces[name] = [piece]
+                earlier = pieces.get(name, [])
+                if name not in _read_at_once(node):  # `f = logged(f)` builds on the `f` before it.
+                    is_branch = isinstance(node, ast.If | ast.Try)  # It may leave its cell's default.
+                    earlier = [each for each in earlier if is_branch and each.place[0] == number]
+                pieces[name] = [*earlier, piece]
             for name in _filled(node):
                 if name in pieces and pieces[name][0].place[0] == number and _bound(pieces[name][0].node):
                     pieces[name].append(piece)
     return pieces
 
 
+def _without_magic(cell: str) -> str:
+    """IPython's history holds the code under `%%time` as a string."""
+    match _statements(cell):
+        case [ast.Expr(ast.Call(ast.Attribute(attr="run_cell_magic"), [magic, _, ast.Constant(str(body))]))]:
+            return body if ast.literal_eval(magic) in ("time", "capture", "prun") else ""
+    return cell
+
+
 def _statements(cell: str) -> list[ast.stmt]:
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # The cell gave its warnings when it ran.
-            compile(cell, "<cell>", "exec")
-            return ast.parse(cell).body
+        compile(cell, "<cell>", "exec")
+        return ast.parse(cell).body
     except (SyntaxError, ValueError):
         return []
 
 
-def _bound(node: ast.stmt) -> list[str]:
+def _bound(node: ast.AST) -> list[str]:
     if isinstance(node, DEFINITIONS):
         return [node.name]
+    if isinstance(node, ast.alias):
+        return [node.asname or node.name.partition(".")[0]]
+    if isinstance(node, ast.Import | ast.ImportFrom | ast.If | ast.Try | ast.ExceptHandler):
+        return list({name: None for child in ast.iter_child_nodes(node) for name in _bound(child)})
     if not isinstance(node, ast.Assign | ast.AnnAssign):
         return []
     targets = node.targets if isinstance(node, ast.Assign) else [node.target]
@@ -132,6 +142,14 @@ def _source(node: ast.stmt, lines: list[str]) -> str:
     while first and lines[first - 1].startswith("#"):
         first -= 1
     return "\n".join(lines[first : node.end_lineno])
+
+
+def _compiled(node: ast.stmt) -> CodeType:
+    return compile(ast.Module([node], []), "<cell>", "exec")
+
+
+def _read_at_once(node: ast.stmt) -> set[str]:
+    return set(_globals_read(_compiled(node), only_at_once=True))
 
 
 def _globals_read(code: CodeType, only_at_once: bool = False) -> Iterator[str]:

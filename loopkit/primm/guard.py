@@ -5,6 +5,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 
 from loopkit.primm.tracebacks import own_lines
 
@@ -83,6 +84,12 @@ class Guard:
         for _ in range(TRIES_TO_UNWIND):
             worker.join(0.02)
             for ident in self._inside_own_code(bystanders):
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                    ctypes.c_ulong(ident), ctypes.py_object(self.runaway)
-                )
+                self._raise_in(ident)
+        # While an exception waits for a sleeping thread, Python 3.11 hangs any code that is profiled, as
+        # notebook 17's checks are. Taking one here clears that state.
+        with suppress(Runaway):
+            self._raise_in(threading.get_ident())
+            worker.join(0)
+
+    def _raise_in(self, ident: int) -> None:
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(ident), ctypes.py_object(self.runaway))

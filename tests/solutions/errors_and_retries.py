@@ -130,6 +130,9 @@ def run_agent(*args, **kwargs):
 def run_once("""
 
 WRONG = [
+    Wrong("sleeps for a string", {"sleep(float(": "sleep(("}, "`sleep` takes a number"),
+    Wrong("swaps two fields", {"messages + turn, usage": "usage, messages + turn"}, "An `Outcome` takes"),
+    Wrong("is a coroutine", {"def send": "async def send"}, "a plain `def`"),
     Wrong("sleeps and re-raises", {WAIT: f"{WAIT}; raise"}, "You waited, but never tried again"),
     Wrong(
         "SDK retries left on", {".with_options(max_retries=0)": ""}, "the SDK retries inside each of yours"

@@ -19,6 +19,7 @@ WRONG = [
     Wrong("defaults to discard", {RAISE: 'return "discard"'}, "never seen became a guess"),
     Wrong("seven cases", {'"schema_enforcement_failed": "discard",': ""}, "This SDK also has"),
     Wrong("a pause runs tools", {'"resume"': '"run_tools"'}, "No tool of yours was asked for"),
+    Wrong("returns the error", {"raise ValueError": "return ValueError"}, "`raise` it instead"),
     Wrong("raises without the value", {": {stop_reason!r}": ""}, "does not name"),
     Wrong("None is finished", {"STEPS = {": 'STEPS = {None: "finish",'}, "has not ended yet"),
 ]

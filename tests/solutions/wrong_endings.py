@@ -9,6 +9,11 @@ WRONG = [
         "counts any three", {"rounds[-3:] == [rounds[-1]] * 3": "rounds.count(rounds[-1]) == 3"}, "in a row"
     ),
     Wrong("stops after two", {"[-3:] == [rounds[-1]] * 3": "[-2:] == [rounds[-1]] * 2"}, "after the third"),
+    Wrong(
+        "keeps rounds in a default",
+        {"    rounds: list[object] = []\n": "", "**request: Any": "rounds=[], **request"},
+        "a round of the run before",
+    ),
     Wrong("stores the empty turn", {'"", messages,': '"", messages + turn,'}, "with an empty turn"),
     Wrong("empty counts as done", {'"empty"': '"done"'}, 'That is "empty"'),
     Wrong("answers no calls", {'"tool_use" if calls': '"tool_use"'}, "instead of sending an empty message"),

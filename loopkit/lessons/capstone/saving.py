@@ -7,7 +7,7 @@ from loopkit.lessons.capstone.exercise import make
 from loopkit.primm.checking import load
 from loopkit.primm.kernel import shell
 from loopkit.primm.tracebacks import describe
-from loopkit.primm.views import View, note
+from loopkit.primm.views import View, note, stack
 
 
 def save(path: str | Path) -> View:
@@ -42,15 +42,16 @@ def save_source(source: str, path: Path) -> View:
                 f"Nothing was saved: `{path}` holds something else. Pick another name, or delete it.",
                 "warn",
             )
-        saved = path.read_text(encoding="utf-8")
     except OSError as error:
         return note(f"Nothing was saved: `{path}` cannot be written ({error.strerror}).", "bad")
-    passed = sum(result.status == "passed" for result in make.grade(load(saved, str(path))))
-    return note(
+    results = make.grade(code)
+    passed = sum(result.status == "passed" for result in results)
+    saved = note(
         f"Your loop is in `{path.resolve()}`. On its own, that file passes {passed} of {len(make.checks)} "
         "scenarios on the simulator.",
         "good" if passed == len(make.checks) else "warn",
     )
+    return saved if passed == len(make.checks) else stack(saved, make.report(results))
 
 
 def _loopkit_imports(source: str) -> list[str]:

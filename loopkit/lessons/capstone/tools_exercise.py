@@ -16,7 +16,7 @@ def new_notes(trial: Trial) -> tuple[dict[str, str], list[str]]:
 
 
 def search(trial: Trial, notes: dict[str, str], query: str) -> str:
-    found = trial.call("search_notes", notes, query)
+    found = trial.call("search_notes", notes, query=query)
     expect(isinstance(found, str), "`search_notes` should return a string.", expected="a string", got=found)
     return str(found)
 
@@ -24,7 +24,8 @@ def search(trial: Trial, notes: dict[str, str], query: str) -> str:
 def search_finds(trial: Trial) -> None:
     notes, topics = new_notes(trial)
     queries = {
-        topics[0]: (2, "A word counts anywhere in a note, not only in its first line."),
+        "order": (3, "List the id of every match among the `notes` that you are given."),
+        "bin": (3, "A word counts anywhere in a note, not only in its first line."),
         topics[0].upper(): (2, "Upper and lower case should not matter."),
         f"crates {topics[0]}": (1, "A note matches when it holds every word of the query, in any order."),
     }
@@ -54,7 +55,7 @@ def nothing_matches(trial: Trial) -> None:
 def fetches(trial: Trial) -> None:
     notes, _ = new_notes(trial)
     note_id = trial.random.choice(list(notes))
-    expect_equal(trial.call("get_note", notes, note_id), notes[note_id], "Return the note's whole text.")
+    expect_equal(trial.call("get_note", notes, note_id=note_id), notes[note_id], "Return the whole note.")
 
 
 def unknown_id(trial: Trial) -> None:

@@ -5,7 +5,9 @@ INTERRUPTED = "This call was interrupted. It may or may not have taken effect."
 
 def blocks_of(message: dict[str, Any]) -> list[dict[str, Any]]:
     content = message["content"]
-    return [{"type": "text", "text": content}] if isinstance(content, str) else list(map(dict, content))
+    if isinstance(content, str):
+        return [{"type": "text", "text": content}]
+    return list(map(dict, content))
 
 
 def close_open_calls(messages: list[Any]) -> list[Any]:

@@ -140,13 +140,13 @@ def does_its_ordinary_job(trial: Trial) -> None:
         all(get_weather(city) in str(first.ending) for city in cities),
         "A question about two cities should get the weather of both.",
     )
-    expect_equal(len(chat.tool_runs), 5, "Two cities and three lookups take five tool runs.")
     expect(
         all(
             text in str(second.exchanges[0].messages) for text in (questions[0], first.ending.split("\n")[0])
         ),
         "The second question went out without the first one and its answer.",
     )
+    expect_equal(len(chat.tool_runs), 5, "Two cities and three lookups take five tool runs.")
 
 
 def knows_when_to_give_up(trial: Trial) -> None:

@@ -101,7 +101,10 @@ PATIENTS = [
         bug={
             FINISH: 'if text:\n    messages.append({"role": "assistant", "content": text})\n    return text'
         },
-        visits=[HELLO_AND_LOOKUP],
+        visits=[
+            HELLO_AND_LOOKUP,
+            replace(ONE_LOOKUP, scenarios=[say("Oslo is often wet.", call("get_weather", city="Oslo"))]),
+        ],
         places=["Reply 2"],
         cause="Any reply with text is taken as final",
         rivals=[11, 9, 5],

@@ -34,10 +34,15 @@ def staged_clock() -> Iterator[list[float]]:
 
     before = sys.getprofile()
     sys.setprofile(watch)  # Patching would miss `sleep=time.sleep`, which was bound when the cell ran.
+    waits: list[float] = []
     try:
-        yield []
+        yield waits
     finally:
         sys.setprofile(before)
+    expect(
+        all(isinstance(wait, int | float) for wait in waits),
+        "`sleep` takes a number. A header's value is a string, so pass it through `float`.",
+    )
 
 
 def send(

@@ -16,6 +16,7 @@ def check_steps(trial: Trial, reasons: list[str]) -> None:
 
 def check_raises(trial: Trial, value: str | None, if_it_returns: str) -> None:
     attempt = trial.attempt("next_step", value)
+    expect(not isinstance(attempt.value, Exception), "You returned the exception. `raise` it instead.")
     expect(attempt.error, if_it_returns, expected=ValueError(value), got=attempt.value)
     expect(
         str(value) in str(attempt.error),

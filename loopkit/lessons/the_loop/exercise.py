@@ -172,4 +172,5 @@ make = Exercise(
         "one `tool_result` for each call. `raise CallLimit(...)` goes after the `for` loop.",
     ],
     solution=Path(__file__).with_name("solution.py"),
+    is_first_stage=True,
 )

@@ -29,7 +29,8 @@ def forced_then_free(trial: Trial) -> None:
         answer, replies = new_answer(trial), rounds_of(new_keys(trial, 2))
         run = run_loop(trial, *replies, say(answer), first_choice=dict(choice), foreseen=NOT_AN_OBJECT)
         first = run.sent("tool_choice")[0] or {}
-        expect_equal({key: first.get(key) for key in choice}, choice, "Request 1 carries `first_choice`.")
+        carries = first.items() >= choice.items()
+        expect(carries, "Request 1 carries `first_choice`.", expected=choice, got=first or None)
         expect_release(run)
         expect(all(tools == TOOLS for tools in run.sent("tools")), "Every request still needs the tools.")
         run.answers(answer, "Once it was free, the model made one more call and answered.")

@@ -40,8 +40,10 @@ def near_misses(trial: Trial) -> None:
     (one, two, three), answer = new_keys(trial, 3), new_answer(trial)
     run = run_loop(trial, *rounds_of([one, two, three]), say(answer), look_up=lambda key: "Nothing there.")
     run.answers(answer, "Three different calls got the same result. That is a search, not a stall.")
-    run = run_loop(trial, *rounds_of([one, one, two, one]), say(answer))
+    run = run_loop(trial, *rounds_of([one, one, two, one]), say(answer), look_up=str)
     run.answers(answer, "The call came three times, but never three rounds in a row.")
+    run = run_loop(trial, *rounds_of([one, one]), say(answer), look_up=str)
+    run.answers(answer, "You counted a round of the run before. Start each run with a new, empty list.")
 
 
 def no_call_in_it(trial: Trial) -> None:
