@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import secrets
+import sys
 import time
 from collections.abc import Callable
 from functools import lru_cache
@@ -19,7 +20,8 @@ from loopkit.classroom.room import MAX_DEVICES, Room
 from loopkit.classroom.web import Denied, Handler
 
 MAX_BODY_BYTES, MAX_HEADER_BYTES = 1024, 8192
-MAX_CONNECTIONS = 3000  # JupyterLab shares this process and its 4,096 open files.
+# JupyterLab shares this process and its 4,096 open files. On Windows, select() fails past 512 sockets.
+MAX_CONNECTIONS = 500 if sys.platform == "win32" else 3000
 SECONDS_TO_HOLD = 20
 # Each is (at once, a second after that).
 DEVICE_RATE = (30, 3)

@@ -151,7 +151,7 @@ class Projector:
         panel = "join" if self.join.value and has_phones else "results" if self.results.value else ""
         self.head.value = drawn("head", question="" if panel else self.asked.text, **values)
         self.panel.value = drawn(panel, board=board) if panel else ""
-        self.foot.value = drawn("foot", **values)
+        self.foot.value = drawn("foot", board=board, answer=None if panel else values["answer"])
         for option, row in enumerate(self.options):
             row.value = drawn("option", place=option, label=self.asked.options[option], **values)
         self.step.description = self._next_step()[0]

@@ -60,7 +60,7 @@ function standing(mine) {
   }
   if (state.happened === null) return "No option fits what the code did.";
   const sign = !mine ? "" : mine.option === state.happened ? "✓ " : "✗ ";
-  return `${sign}${yours} What happened: ${letter(state.happened)}.`;
+  return `${sign}${yours} It was ${letter(state.happened)}.`;
 }
 
 function draw() {

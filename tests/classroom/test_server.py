@@ -1,0 +1,220 @@
+import json
+import os
+import socket
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack
+
+import pytest
+from classroom.people import ANSWER, KEY, QUESTION, Phone, instruct, open_round, spread
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from loopkit.classroom import phones, remote, room
+from loopkit.classroom.events import Asked, Close, Hands, NewClass, Open, Reset, Reveal
+from loopkit.classroom.room import Count, Refused
+
+OTHER = Asked(text="Another?", options=("yes", "no"))
+
+
+def control_port(invitation):
+    port, _, secret = os.environ[remote.VARIABLE].partition(":")
+    caller = Phone(invitation)
+    caller.address = f"127.0.0.1:{port}"
+    return caller, secret
+
+
+def test_a_device_has_one_vote_a_round_and_can_change_it_until_the_close(phone):
+    assert phone.vote(0) == 409
+    open_round()
+    assert [phone.vote(0), phone.joined().vote(2), phone.vote(3)] == [200, 200, 409]
+    instruct(Close(key=KEY))
+    assert phone.vote(1) == 409
+    open_round(2)
+    assert [phone.vote(0, round=1), phone.vote(1, round=2)] == [409, 200]
+    assert spread() == [[0, 0, 1], [0, 1, 0]]
+
+
+def test_hands_add_to_phones_and_reopening_keeps_both(phone, invitation):
+    open_round()
+    phone.vote(0, confidence=4)
+    Phone(invitation).joined().vote(0, confidence=3)
+    instruct(Hands(key=KEY, round=1, option=0, votes=5, sure=9), Close(key=KEY))
+    assert open_round().spread[0][0] == Count(votes=7, sure=6)
+
+
+def test_a_phone_sees_no_tally_and_no_answer_before_the_reveal(phone, invitation):
+    open_round()
+    before = phone.state()
+    Phone(invitation).joined().vote(1)
+    assert phone.state() == before
+    assert before["happened"] is None
+    instruct(ANSWER)
+    assert (phone.state()["happened"], phone.vote(1)) == (1, 409)
+    with pytest.raises(Refused, match="answer is out"):
+        open_round(2)
+
+
+def test_a_waiting_phone_hears_of_the_next_command(phone):
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(phone.state, phone.state()["revision"])
+        assert not wait([waiting], 0.2).done
+        open_round()
+        assert waiting.result(5)["question"] == "Which?"
+
+
+def test_opening_one_question_closes_another(phone):
+    open_round()
+    instruct(Open(question=OTHER, round=1), Close(key=KEY), Reset(key=KEY))
+    assert [phone.vote(0), phone.vote(0, key=OTHER.key)] == [409, 200]
+
+
+def test_a_late_answer_fills_a_gap_but_neither_moves_phones_nor_replaces_an_answer(phone):
+    instruct(Reveal(question=QUESTION, happened=None), Open(question=OTHER, round=1), ANSWER)
+    assert instruct(Reveal(question=QUESTION, happened=2)).reveal == ANSWER
+    assert phone.vote(0, key=OTHER.key) == 200
+
+
+def test_the_control_api_is_on_another_port_and_needs_the_secret(phone, invitation):
+    caller, secret = control_port(invitation)
+    command = Open(question=QUESTION, round=1).model_dump(mode="json")
+    phone.headers["Authorization"] = f"Bearer {secret}"
+    assert phone.request(f"/polls/{KEY}", command) == 404
+    for wrong in ("", "Bearer ", f"Bearer {invitation.code}", "Bearer é"):
+        caller.headers["Authorization"] = wrong
+        assert [caller.request(f"/polls/{KEY}"), caller.request(f"/polls/{KEY}", command)] == [403, 403]
+    assert spread() == []
+
+
+def test_the_kernel_ignores_a_proxy(invitation, monkeypatch):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        for name in ("http_proxy", "HTTP_PROXY", "ALL_PROXY"):
+            monkeypatch.setenv(name, f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        monkeypatch.setenv("no_proxy", "")
+        assert open_round().is_open
+
+
+def test_a_stranger_gets_only_the_page(invitation):
+    stranger = Phone(invitation)
+    open_round()
+    for path in ("/", "/phone.js", "/phone.css"):
+        assert stranger.request(path) == 200
+        assert "default-src 'none'" in stranger.response.getheader("Content-Security-Policy")
+    assert {stranger.request(path) for path in ("/lab", "/api/kernels", "/../room.py")} == {404}
+    stranger.headers["Cookie"] = "device=invented"
+    assert [stranger.request("/state"), stranger.vote(0)] == [401, 401]
+
+
+def test_guessing_is_limited_and_the_room_still_gets_in(phone, invitation, monkeypatch):
+    monkeypatch.setattr(phones, "WRONG_CODE_RATE", (3, 0))
+    guesser = Phone(invitation)
+    codes = ["AAAAA"] * 4 + [invitation.code]
+    assert [guesser.request("/join", {"code": code}) for code in codes] == [403, 403, 403, 429, 429]
+    assert Phone(invitation).request("/join", {"code": invitation.link.partition("#")[2]}) == 200
+    open_round()
+    assert phone.vote(0) == 200
+
+
+def test_a_flood_uses_up_only_its_own_allowance(phone, invitation, monkeypatch):
+    neighbour, stranger = Phone(invitation).joined(), Phone(invitation)
+    monkeypatch.setattr(phones, "NEWCOMER_RATE", (2, 0))
+    open_round()
+    assert 429 in [phone.vote(0) for _ in range(3 * phones.DEVICE_RATE[0])]
+    assert [stranger.request("/") for _ in range(3)] == [200, 200, 429]
+    assert neighbour.vote(1) == 200
+
+
+def test_an_allowance_refills_up_to_its_limit(monkeypatch):
+    allowance = phones.Allowance((5, 2), "")
+    for seconds, left in [(1, 2), (60, 5)]:
+        allowance.left, allowance.checked = 0, allowance.checked - seconds
+        allowance.require("empty")
+        assert allowance.left == pytest.approx(left, abs=0.5)
+
+
+def test_500_phones_behind_one_address_stay_under_every_limit(invitation):
+    def attend(number):
+        phone = Phone(invitation)
+        assert [phone.request(path) for path in ("/", "/phone.css", "/phone.js", "/state")] == [200] * 3 + [
+            401
+        ]
+        if number % 5 == 0:
+            assert phone.request("/join", {"code": "TYPO"}) == 403
+        return phone.joined().vote(number % 2)
+
+    open_round()
+    assert set(map(attend, range(500))) == {200}
+    assert spread() == [[250, 250, 0]]
+
+
+def test_size_and_device_limits(phone, invitation, monkeypatch):
+    knock = json.dumps({"code": invitation.code}).encode()
+    assert phone.request("/join", knock.ljust(phones.MAX_BODY_BYTES)) == 200
+    assert phone.request("/join", knock.ljust(phones.MAX_BODY_BYTES + 1)) == 400
+    with pytest.raises(ConnectionError):
+        phone.request("/" + "x" * phones.MAX_HEADER_BYTES)
+
+    monkeypatch.setattr(room, "MAX_DEVICES", 1)
+    assert Phone(invitation).request("/join", knock) == 409
+    instruct(NewClass())
+    assert Phone(invitation).request("/join", knock) == 200
+
+
+def test_connections_are_limited(invitation, monkeypatch):
+    monkeypatch.setattr(phones, "MAX_CONNECTIONS", 2)
+    with ExitStack() as idle, pytest.raises(ConnectionError):
+        for _ in range(2):
+            idle.enter_context(socket.create_connection(invitation.address.split(":")))
+        Phone(invitation).request("/")
+
+
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers(-1, 6) | st.integers() | st.floats() | st.text(max_size=5),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=5), inner, max_size=3),
+    max_leaves=4,
+)
+SHARED_SERVER = settings(max_examples=200, suppress_health_check=list(HealthCheck))
+
+
+def nearly(valid):
+    changes = st.dictionaries(st.sampled_from([*valid, "extra"]), VALUES, max_size=2)
+    return st.one_of(changes.map(lambda change: valid | change), VALUES, st.binary(max_size=40))
+
+
+@SHARED_SERVER
+@given(body=nearly({"key": KEY, "round": 1, "option": 1, "confidence": 3}))
+def test_any_ballot_is_counted_once_or_refused(invitation, body):
+    instruct(Reset(key=KEY), Open(question=QUESTION, round=1))
+    status = Phone(invitation).joined().request("/vote", body, "POST")
+    assert status in (200, 400, 409)
+    assert sum(spread()[0]) == (status == 200)
+
+
+@SHARED_SERVER
+@given(
+    path=st.sampled_from(["/join", "/state?seen=%ff", "/", "/%ff"]),
+    method=st.sampled_from(["GET", "POST", "PUT"]),
+    body=nearly({"code": "é"}),
+    cookie=st.text(st.characters(min_codepoint=33, max_codepoint=126), max_size=20),
+)
+def test_no_request_without_the_code_gets_in_or_breaks_the_server(invitation, path, method, body, cookie):
+    stranger = Phone(invitation)
+    stranger.headers["Cookie"] = f"device={cookie}"
+    assert stranger.request(path, body, method) < 500
+    assert remote.call(KEY).joined == 0
+
+
+COMMANDS = [
+    Open(question=QUESTION, round=1),
+    Hands(key=KEY, round=1, option=0, votes=2),
+    ANSWER,
+    Reset(key=KEY),
+]
+
+
+@SHARED_SERVER
+@given(body=st.one_of(nearly(command.model_dump(mode="json")) for command in COMMANDS))
+def test_any_command_is_carried_out_or_refused(invitation, body):
+    caller, secret = control_port(invitation)
+    caller.headers["Authorization"] = f"Bearer {secret}"
+    assert caller.request(f"/polls/{KEY}", body, "POST") in (200, 400, 409)
