@@ -35,9 +35,7 @@ def lab(
 
     if not phones and (host, phone_port) != (None, None):
         raise click.UsageError("--host and --phone-port are for the vote page. Add --phones to open it.")
-    names_folder = bool(arguments) and not arguments[0].startswith("-")
-    folder = Path(arguments[0]) if names_folder else workbook.default_folder()
-    options = list(arguments[names_folder:])
+    folder, options = workbook.folder_and_options(arguments)
     with ExitStack() as while_open:
         with plain_errors():
             click.echo(workbook.refresh(folder))

@@ -4,10 +4,12 @@ import hashlib
 import json
 import os
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 OWN_FOLDER = ".loopkit"
 FIRST_NOTEBOOK = "01-conversations.ipynb"
+JUPYTER_FLAGS = ("--no-browser", "--allow-root", "--debug")
 
 
 def shipped_folder() -> Path:
@@ -24,13 +26,22 @@ def default_folder() -> Path:
     return Path() if Path(OWN_FOLDER).is_dir() else Path("workbook")
 
 
+def folder_and_options(arguments: Sequence[str]) -> tuple[Path, list[str]]:
+    """The folder is the first word that is neither one of Jupyter's options nor the value of one."""
+    for place, (before, word) in enumerate(pairwise(["", *arguments])):
+        is_value = before.startswith("-") and "=" not in before and before not in JUPYTER_FLAGS
+        if not word.startswith("-") and not is_value:
+            return Path(word), [*arguments[:place], *arguments[place + 1 :]]
+    return default_folder(), list(arguments)
+
+
 def refresh(folder: Path) -> str:
     """Copy what is missing, replace what is outdated and untouched, and say what was done."""
     shipped = shipped_folder()
     manifest = folder / OWN_FOLDER / "copies.json"
     manifest.parent.mkdir(parents=True, exist_ok=True)
     copied_as = _read_manifest(manifest)
-    new, refreshed, kept = [], [], []
+    new, refreshed, kept = list[str](), list[str](), list[str]()
     for original in notebooks_in(shipped):
         name = original.relative_to(shipped).as_posix()
         copy, newest = folder / name, _fingerprint(original)

@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 from support.workbook import NOTEBOOKS, ROOT
@@ -69,3 +70,17 @@ def test_with_no_record_of_the_copies_nothing_is_overwritten(shipped, mine):
     upgrade(shipped)
     assert f"ships now: {FIRST}, {SECOND}, {THIRD}" in workbook.refresh(mine)
     assert (mine / FIRST).read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("typed", "folder", "options"),
+    [
+        ("mine --port 1", "mine", "--port 1"),
+        ("--no-browser mine", "mine", "--no-browser"),
+        ("--port=1 mine --debug", "mine", "--port=1 --debug"),
+        ("--port 1", "workbook", "--port 1"),
+    ],
+)
+def test_the_folder_may_stand_among_jupyters_options(typed, folder, options, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert workbook.folder_and_options(typed.split()) == (Path(folder), options.split())

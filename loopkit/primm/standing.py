@@ -76,12 +76,12 @@ def read_standing(folder: Path) -> Standing:
         )
     store = Store(folder)
     records, passes = store.records(), store.passes()
-    pages, current = [], {}
+    pages, current = [], set[str]()
     for path in notebooks:
         calls = list(_calls(path))
         versions = {question.version for question in _questions(calls)}
         own = {version: records[version] for version in versions if version in records}
-        current |= own
+        current |= own.keys()
         make = _exercise_state(path.stem, {ast.unparse(call.func) for call in calls}, passes)
         right = sum(record.correct is True for record in own.values())
         if versions or make:

@@ -15,5 +15,6 @@ WRONG = [
     Wrong("runs the invalid call", {INVALID: f"run_calls(calls, handlers); {INVALID}"}, "failed the schema"),
     Wrong("strips the text", {'"stopped", text,': '"stopped", text.strip(),'}, "unaltered"),
     Wrong("stores an empty reply", {"turn if text.strip() and not": "turn if not"}, "on the first word"),
+    Wrong("drops the paused parts", {"kept = turn if": "kept = turn[-1:] if"}, "paused parts of its turn"),
     Wrong("stores an open call", {" and not calls else": " else"}, "holds a call, so leave it out"),
 ]

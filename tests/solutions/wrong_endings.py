@@ -15,6 +15,7 @@ WRONG = [
         "a round of the run before",
     ),
     Wrong("stores the empty turn", {'"", messages,': '"", messages + turn,'}, "with an empty turn"),
+    Wrong("counts blocks", {"if text.strip():": "if reply.content:"}, "a thinking block but no text"),
     Wrong("empty counts as done", {'"empty"': '"done"'}, 'That is "empty"'),
     Wrong("answers no calls", {'"tool_use" if calls': '"tool_use"'}, "instead of sending an empty message"),
     Wrong(

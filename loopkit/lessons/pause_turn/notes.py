@@ -1,3 +1,5 @@
+from anthropic.types import Message, MessageParam
+
 from loopkit.lessons import DOCS
 from loopkit.primm.question import Notes, Seen
 
@@ -34,6 +36,11 @@ first_notes = Notes(
     },
     sources=SOURCES,
 )
+
+
+def what_resumes(paused: Message) -> list[MessageParam]:
+    """The first prediction's answer, which the second one's cell needs and must not show."""
+    return [{"role": "assistant", "content": paused.content}]
 
 
 def fate_of_the_name(seen: Seen) -> str | None:

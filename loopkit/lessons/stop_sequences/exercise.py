@@ -4,7 +4,7 @@ from loopkit.lessons.loop_trials import gist, lookups, new_answer, new_keys, run
 from loopkit.lessons.truncation.exercise import make as previous
 from loopkit.primm.checking import Trial, expect, expect_equal
 from loopkit.primm.exercise import Exercise
-from loopkit.simulator.scenarios import say, schema_failure
+from loopkit.simulator.scenarios import say, schema_failure, search
 
 NOTEBOOK = "16-stop-sequences"
 STOPPED = 'One of the caller\'s markers ended this reply. That is "stopped".'
@@ -43,6 +43,20 @@ def nothing_to_store(trial: Trial) -> None:
     run.returns("stopped", STOPPED)
 
 
+def stopped_after_a_pause(trial: Trial) -> None:
+    markers = new_markers(trial)
+    run = run_loop(
+        trial,
+        say(search(new_keys(trial, 1)[0], finished=False)),
+        say(f"{new_answer(trial)} {markers[0]}"),
+        stop_sequences=markers,
+        foreseen={
+            "server_tool_use": "When you store a stopped reply, store the paused parts of its turn too."
+        },
+    )
+    run.returns("stopped", STOPPED)
+
+
 def invalid_reply(trial: Trial) -> None:
     stored = "An invalid reply stays out of `messages`."
     run = run_loop(
@@ -66,6 +80,7 @@ make = Exercise(
             {
                 "`detail` names the marker that fired": second_marker_fires,
                 "A stopped reply is stored only if it can be sent again": nothing_to_store,
+                "A stopped turn keeps its paused parts": stopped_after_a_pause,
                 "An invalid reply is neither run nor stored": invalid_reply,
             },
         ),

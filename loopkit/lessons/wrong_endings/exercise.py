@@ -4,7 +4,7 @@ from loopkit.lessons.loop_trials import lookups, new_answer, new_keys, rounds_of
 from loopkit.lessons.parallel_calls.exercise import make as previous
 from loopkit.primm.checking import Trial, expect, expect_equal
 from loopkit.primm.exercise import Exercise
-from loopkit.simulator.scenarios import quiet_end_turn, say
+from loopkit.simulator.scenarios import quiet_end_turn, say, thinking
 
 NOTEBOOK = "09-wrong-endings"
 
@@ -62,6 +62,8 @@ def nothing_to_say(trial: Trial) -> None:
     outcome = run.returns("empty", 'The last reply ended with `end_turn` and no text. That is "empty".')
     expect_equal(outcome.text, "", "An empty ending has no text. What an earlier reply said is no answer.")
     run.leaves_out_the_reply("The API has rejected histories with an empty turn; leave it out of `messages`.")
+    run = run_loop(trial, say(thinking("There is nothing to add."), stop_reason="end_turn"))
+    run.returns("empty", 'This reply holds a thinking block but no text. That is "empty" too.')
 
 
 make = Exercise(
