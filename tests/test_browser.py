@@ -90,6 +90,25 @@ def test_no_answer_shows_before_the_commit_and_the_reveal_outlasts_the_kernel(la
     assert [answer for answer in ANSWERS if answer in saved] == ANSWERS
 
 
+def test_a_reloaded_page_says_that_it_cannot_redraw(lab, page):
+    name = CONCEPTS[1].name
+    lab.open(page, name)
+    command(page, "notebook:run-all-cells")
+    cell(page, "first").get_by_role("button", name="Skip").click()
+    expect(cell(page, "second").get_by_role("button", name="Skip")).to_be_visible()
+    expect(page.get_by_text("page was reloaded").filter(visible=True)).to_have_count(0)
+    command(page, "docmanager:save")
+    lab.open(page, name)
+    second = cell(page, "second")
+    second.get_by_role("button", name="Skip").click()
+    expect(second.get_by_text("page was reloaded")).to_be_visible()
+    command(page, "notebook:run-all-cells")
+    expect(cell(page, "second")).to_contain_text("What happened")
+    cell(page, "investigate").get_by_role("slider").press("Home")
+    expect(cell(page, "investigate")).to_contain_text('"stop_reason": "max_tokens"')
+    expect(page.get_by_text("page was reloaded").filter(visible=True)).to_have_count(0)
+
+
 def test_a_loop_that_passed_in_notebook_7_is_offered_in_notebook_8(lab, page):
     reference = lesson_of(CONCEPTS[6]).make.solution.read_text(encoding="utf-8")
     mine = reference.replace("def run_agent(", "def my_helper():\n    return 10\n\n\ndef run_agent(")

@@ -13,7 +13,8 @@ from ipywidgets import Button, HBox
 from loopkit.primm import progress
 from loopkit.primm.checking import LOADED_MODULE, Check, Namespace, Result, load, run_check
 from loopkit.primm.gathering import gather
-from loopkit.primm.kernel import Slot, running_cell, shell
+from loopkit.primm.kernel import running_cell, shell
+from loopkit.primm.slots import Slot
 from loopkit.primm.transcripts import transcript
 from loopkit.primm.views import View, code, columns, details, note, render, stack
 

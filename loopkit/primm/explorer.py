@@ -5,7 +5,7 @@ from typing import Any
 
 from ipywidgets import Box, Checkbox, Dropdown, IntSlider, Text, Textarea, Widget
 
-from loopkit.primm.kernel import Slot
+from loopkit.primm.slots import Slot
 from loopkit.primm.views import View
 
 _WHOLE_LABEL = {"description_width": "initial"}

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ipywidgets import Button, HBox
 
-from loopkit.primm.kernel import Slot
+from loopkit.primm.slots import Slot
 from loopkit.primm.views import View, inline, note, render
 
 # https://docs.ankiweb.net/importing/text-files.html

@@ -5,8 +5,9 @@ from contextlib import contextmanager
 
 from loopkit.client.settings import Advice
 from loopkit.primm.holding import Hold
-from loopkit.primm.kernel import NOTHING, Slot
 from loopkit.primm.prediction import Prediction, answers, on_change
+from loopkit.primm.progress import is_teaching
+from loopkit.primm.slots import NOTHING, Slot
 from loopkit.primm.views import note
 
 
@@ -14,7 +15,7 @@ from loopkit.primm.views import note
 def after(*predictions: Prediction) -> Iterator[None]:
     """Run the block now. While any of these predictions is open, fold its output."""
     versions = {prediction.question.version for prediction in predictions}
-    if versions <= answers.keys():
+    if versions <= answers.keys() and not is_teaching():
         yield
         return
 
@@ -44,3 +45,4 @@ def after(*predictions: Prediction) -> Iterator[None]:
 
     for version in versions:
         on_change.setdefault(version, []).append(refresh)
+    refresh()

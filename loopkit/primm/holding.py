@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from loopkit.primm.kernel import NOTHING, Bundle, Slot, shell
+from loopkit.primm.kernel import shell
+from loopkit.primm.slots import NOTHING, Bundle, Slot
 from loopkit.primm.tracebacks import own_traceback
 from loopkit.primm.views import code
 

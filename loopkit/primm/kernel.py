@@ -3,14 +3,6 @@
 from typing import Any
 
 from IPython.core.getipython import get_ipython
-from IPython.display import DisplayHandle
-from ipywidgets import Widget
-
-from loopkit.primm.views import View
-
-Bundle = dict[str, Any]
-
-NOTHING: Bundle = {"text/html": '<span class="lk-nothing"></span>'}
 
 
 def shell() -> Any:
@@ -28,22 +20,3 @@ def running_cell() -> dict[str, Any]:
 def has_learner() -> bool:
     """A frontend with a person at it allows input(); nbclient and other headless runners do not."""
     return bool(running_cell().get("allow_stdin"))
-
-
-class Slot:
-    """A place in a cell's output that can be redrawn later. A view in it is saved with the notebook."""
-
-    def __init__(self, content: View | Widget | Bundle = NOTHING, display_id: str | None = None) -> None:
-        self.handle = DisplayHandle(display_id)
-        self.handle.display(_bundle(content), raw=True)
-
-    def show(self, content: View | Widget | Bundle) -> None:
-        self.handle.update(_bundle(content), raw=True)
-
-
-def _bundle(content: View | Widget | Bundle) -> Bundle:
-    if isinstance(content, View):
-        return {"text/html": content._repr_html_()}
-    if isinstance(content, Widget):
-        return {**content._repr_mimebundle_(), "text/plain": "Run this cell to get its controls."}
-    return content

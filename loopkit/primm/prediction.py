@@ -12,8 +12,8 @@ from loopkit.client.settings import Advice
 from loopkit.primm import progress
 from loopkit.primm.form import answer_form
 from loopkit.primm.holding import Hold
-from loopkit.primm.kernel import NOTHING, Slot
 from loopkit.primm.question import Answer, Notes, Question, Seen, what_happened
+from loopkit.primm.slots import NOTHING, Slot
 from loopkit.primm.views import View, note, render, stack
 
 # Both are kept by the question's version, so that they outlast a re-run of the prediction's cell.

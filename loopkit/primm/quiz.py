@@ -7,9 +7,9 @@ from ipywidgets import HTML, Checkbox, VBox, Widget
 
 from loopkit.primm import progress
 from loopkit.primm.form import commit_or_skip, confidence_control
-from loopkit.primm.kernel import Slot
 from loopkit.primm.prediction import answers
 from loopkit.primm.question import Answer, Notes, Question, Seen
+from loopkit.primm.slots import Slot
 from loopkit.primm.views import note, render, stack
 
 BETWEEN_CHOICES = "\n"  # An answer's two labels are stored as one choice.

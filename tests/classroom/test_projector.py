@@ -98,15 +98,7 @@ def test_a_new_kernel_resumes_each_phase_and_a_reset_folds_again(tmp_path, invit
         assert notebook.run("later").startswith("Folded until")
 
 
-@pytest.mark.parametrize(
-    "run_again",
-    [
-        False,
-        pytest.param(
-            True, marks=pytest.mark.xfail(strict=True, reason="after() holds nothing once revealed")
-        ),
-    ],
-)
+@pytest.mark.parametrize("run_again", [False, True])
 def test_a_reset_folds_the_cells_that_were_waiting(tmp_path, invitation, run_again):
     with kernel(tmp_path) as notebook:
         click(notebook.run_all(), "Reveal")

@@ -15,7 +15,8 @@ from loopkit.primm import progress
 from loopkit.primm.exercise import fill_cell
 from loopkit.primm.explorer import choice
 from loopkit.primm.form import commit_or_skip
-from loopkit.primm.kernel import Slot, shell
+from loopkit.primm.kernel import shell
+from loopkit.primm.slots import Slot
 from loopkit.primm.tracebacks import describe
 from loopkit.primm.transcripts import transcript
 from loopkit.primm.views import View, columns, inline, link, note, prose, stack, table
