@@ -3,20 +3,21 @@
 import asyncio
 import json
 import re
-import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
+from measuring import Row, under
 from playwright.sync_api import expect
+from support.browser import cell, chromium, command, running_lab
 from tornado.httpclient import AsyncHTTPClient
 
 from loopkit.classroom.journal import class_file, read_room
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
-from support.browser import cell, chromium, command, running_lab
-
+VOTERS, SECONDS = 500, 2
 NOTE_EACH_COUNT = """board => {
     window.countSeenAt = {};
     const note = () => countSeenAt[board.querySelector('.lk-count b')?.textContent] ??= Date.now() / 1000;
@@ -24,11 +25,11 @@ NOTE_EACH_COUNT = """board => {
 }"""
 
 
-async def crowd(address, code, voters, seconds):
+async def crowd(address: str, code: str) -> list[tuple[int, float, float]]:
     """Each phone's (option, latency, time of reply). Every tenth then votes again, as a retry would."""
-    client = AsyncHTTPClient(force_instance=True, max_clients=3 * voters)
+    client = AsyncHTTPClient(force_instance=True, max_clients=3 * VOTERS)
 
-    async def join():
+    async def join() -> tuple[Any, ...]:
         reply = await client.fetch(f"{address}/join", method="POST", body=json.dumps({"code": code}))
         headers = {"Cookie": reply.headers["Set-Cookie"].split(";")[0]}
         state = json.loads((await client.fetch(f"{address}/state", headers=headers)).body)
@@ -36,7 +37,7 @@ async def crowd(address, code, voters, seconds):
         waiting = client.fetch(f"{address}/state?seen={state['revision']}", headers=headers)
         return headers, state, waiting
 
-    async def vote(number, headers, state, due):
+    async def vote(number: int, headers: Any, state: Any, due: float) -> tuple[int, float, float]:
         option = number % len(state["options"])
         body = json.dumps({"key": state["key"], "round": 1, "option": option, "confidence": 3})
         await asyncio.sleep(due - time.time())
@@ -46,11 +47,11 @@ async def crowd(address, code, voters, seconds):
             await client.fetch(f"{address}/vote", method="POST", body=body, headers=headers)
         return option, answered - due, answered  # From when it was due, so that a queue counts as latency.
 
-    phones = await asyncio.gather(*(join() for _ in range(voters)))
+    phones = await asyncio.gather(*(join() for _ in range(VOTERS)))
     start = time.time() + 1
     votes = await asyncio.gather(
         *(
-            vote(n, headers, state, start + seconds * n / voters)
+            vote(n, headers, state, start + SECONDS * n / VOTERS)
             for n, (headers, state, _) in enumerate(phones)
         )
     )
@@ -58,7 +59,7 @@ async def crowd(address, code, voters, seconds):
     return votes
 
 
-def measure(voters=500, seconds=2.0):
+def rows() -> Iterator[Row]:
     options = ["--phones", "--host", "127.0.0.1", "--phone-port", "0"]
     with tempfile.TemporaryDirectory() as folder, running_lab(folder, *options) as lab, chromium() as browser:
         address, code = re.search(r"join at (\S+) with the room code (\w+)", lab.log.read_text()).groups()
@@ -70,34 +71,20 @@ def measure(voters=500, seconds=2.0):
         expect(board.locator(".lk-count")).to_have_text("0 votes")
         board.evaluate(NOTE_EACH_COUNT)
         with ThreadPoolExecutor() as pool:  # Playwright has this thread's event loop.
-            voting = pool.submit(asyncio.run, crowd(address, code, voters, seconds))
-            expect(board.locator(".lk-count")).to_have_text(f"{voters} votes")
+            voting = pool.submit(asyncio.run, crowd(address, code))
+            expect(board.locator(".lk-count")).to_have_text(f"{VOTERS} votes")
             page.wait_for_timeout(500)
             board.get_by_role("button", name="Close the vote").click()
             votes = voting.result()
-        right_at = page.evaluate("countSeenAt")[str(voters)]
+        right_at = page.evaluate("countSeenAt")[str(VOTERS)]
         (poll,) = read_room(class_file(Path(folder)))[0].polls.values()
 
     sent = [option for option, *_ in votes]
     surplus = [count.votes - sent.count(option) for option, count in enumerate(poll.spread()[0])]
     latencies = sorted(latency for _, latency, _ in votes)
-    return {
-        "voters": voters,
-        "lost": sum(-each for each in surplus if each < 0),
-        "counted_twice": sum(each for each in surplus if each > 0),
-        "median_ms": 1000 * latencies[voters // 2],
-        "p95_ms": 1000 * latencies[int(0.95 * voters)],
-        "count_right_after_ms": 1000 * (right_at - max(answered for *_, answered in votes)),
-    }
-
-
-def main():
-    figures = measure()
-    for name, value in figures.items():
-        print(f"{name:22}{round(value, 1):g}")
-    is_exact = figures["lost"] == figures["counted_twice"] == 0
-    return 0 if is_exact and figures["p95_ms"] < 100 and figures["count_right_after_ms"] < 1000 else 1
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+    lost, twice = sum(-each for each in surplus if each < 0), sum(each for each in surplus if each > 0)
+    measured = f"{lost} lost, {twice} counted twice"
+    yield Row(f"{VOTERS} votes within {SECONDS} s", measured, "none", lost == twice == 0)
+    yield under("A vote, p95", latencies[int(0.95 * VOTERS)], 0.1)
+    last_vote = max(answered for *_, answered in votes)
+    yield under("The projector's count is right after", right_at - last_vote, 1)

@@ -40,8 +40,8 @@ NAIVE_FAILURES = {
     23: ("16", 'That is "stopped"'),
     24: ("16", 'That is "invalid"'),
     25: ("07", "Its last branch must raise"),
-    26: ("17", "does not take `sleep`"),
-    27: ("17", "does not take `sleep`"),
+    26: ("17", "the fourth would have worked"),
+    27: ("17", "Raise after request 4"),
 }
 
 
