@@ -52,7 +52,7 @@ def finish(draft: Draft, request: Json, context_window: int | None = None) -> Js
 def _with_thinking(blocks: list[Json], request: Json, model: Model) -> list[Json]:
     setting = request.get("thinking") or {}
     thinks = setting.get("type") != "disabled" if setting else model.thinks_by_default
-    if not thinks or not blocks or blocks[0]["type"] in ("thinking", "web_search_tool_result"):
+    if not thinks or not blocks or blocks[0]["type"].endswith(("thinking", "_tool_result")):
         return blocks
     return [{"type": "thinking", "thinking": "" if setting.get("display") == "omitted" else THOUGHT}, *blocks]
 
@@ -82,7 +82,7 @@ def _on_the_wire(blocks: list[Json], seed: bytes) -> list[Json]:
             }
         elif kind == "server_tool_use":
             block = {"type": kind, "id": _identifier("srvtoolu", seed, index), **block}
-        elif kind == "web_search_tool_result" and "tool_use_id" not in block:
+        elif kind.endswith("_tool_result") and "tool_use_id" not in block:
             block = {"type": kind, "tool_use_id": content[-1]["id"], **block}
         elif kind == "thinking":
             block = block | {"signature": _identifier("simulated", seed, index)}

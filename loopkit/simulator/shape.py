@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 
 from loopkit.simulator import tokens
 from loopkit.simulator.decide import decide, forced_calls
@@ -86,16 +87,9 @@ def _force_a_call(draft: Draft, choice: Json, request: Json) -> Draft:
     if choice["type"] not in ("any", "tool"):
         return draft
     name = choice.get("name")
-    if any(
-        block["type"].endswith("_tool_result") or block["type"] == "server_tool_use" for block in draft.blocks
-    ):
-        searched_as_told = name is None or any(call["name"] == name for call in _calls(draft))
-        if searched_as_told and _calls(draft):
-            start = next(
-                i for i, block in enumerate(draft.blocks) if block["type"] not in ("text", "thinking")
-            )
-            return replace(draft, blocks=draft.blocks[start:])
     if calls := [call for call in _calls(draft) if name in (None, call["name"])]:
+        if any(block["type"].endswith(("_tool_result", "server_tool_use")) for block in draft.blocks):
+            calls = list(dropwhile(lambda block: block["type"] in ("text", "thinking"), draft.blocks))
         return replace(draft, blocks=calls)
     if draft.stop_reason not in (None, "end_turn", "tool_use"):
         return draft  # A staged ending, such as a refusal, overrides the force.

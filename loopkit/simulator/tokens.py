@@ -40,8 +40,8 @@ def input_tokens(request: Json) -> int:
 
 
 def written_tokens(block: Json) -> int:
-    """What a block of a reply counts against max_tokens. The model does not write search results."""
-    return 0 if block["type"] == "web_search_tool_result" else block_tokens(block)
+    """What a block of a reply counts against max_tokens. The model does not write a server's results."""
+    return 0 if block["type"].endswith("_tool_result") else block_tokens(block)
 
 
 def content_tokens(content: Any) -> int:

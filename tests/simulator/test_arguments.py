@@ -39,6 +39,21 @@ def inputs(question, name, properties, *, forced=False, **schema):
         ("How many apples are in stock?", "get_stock", {"product": "apples"}),
         ("Roll a 20-sided die", "roll_dice", {"sides": 20}),
         ("Read docs/plan.md", "read_file", {"path": "docs/plan.md"}),
+        ("tokyo weather pls", "get_weather", {"city": "tokyo"}),
+        ("Capital of Côte d'Ivoire?", "get_capital", {"country": "Côte d'Ivoire"}),
+        ("What is the stock price of Apple?", "get_stock_price", {"ticker": "Apple"}),
+        ("What is the rating of Blade Runner?", "get_rating", {"title": "Blade Runner"}),
+        ("translate good morning to spanish", "translate", {"text": "good morning", "language": "spanish"}),
+        ("Remind me to call mum at 5pm", "set_reminder", {"text": "call mum", "time": "5pm"}),
+        ("Add buy milk to my todo list", "add_todo", {"task": "buy milk"}),
+        ("What files are in the src folder?", "list_files", {"directory": "src"}),
+        ("List the files in the current directory", "list_files", {"directory": "."}),
+        ("Describe the orders table", "describe_table", {"table_name": "orders"}),
+        ("Run SELECT a, b FROM t", "run_sql", {"query": "SELECT a, b FROM t"}),
+        ("Run this Python code: print(1)", "run_python", {"code": "print(1)"}),
+        ("Multiply 1,200 by seven", "calculator", {"expression": "1200 * 7"}),
+        ("What is 15% of 240?", "calculator", {"expression": "240 * 15 / 100"}),
+        ("I weigh 70 and am 2 m tall. What is my BMI?", "calculate_bmi", {"weight": 70, "height": 2}),
         ("Call set_mode with mode = quiet please.", "set_mode", {"mode": "quiet"}),
     ],
 )
@@ -98,6 +113,36 @@ def test_what_the_sentence_lacks_is_left_blank():
         "Bob works at Initech and does not want a demo.", "record_contact", CONTACT, forced=True
     )
     assert list(record.values()) == ["Bob", "<UNKNOWN>", 0, "Initech", "free", False, None, []]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "name"),
+    [
+        ("Met Bob Smith, who works at Globex", "Bob Smith"),
+        ("Interviewed Li Wei at Globex", "Li Wei"),
+        ("Ahmed Khan works for Globex", "Ahmed Khan"),
+    ],
+)
+def test_a_verb_that_opens_the_sentence_is_no_part_of_a_name(sentence, name):
+    made = inputs(sentence, "record_contact", {"name": TEXT, "company": TEXT}, forced=True)
+    assert made == [{"name": name, "company": "Globex"}]
+
+
+@pytest.mark.parametrize(
+    ("question", "name", "properties", "values"),
+    [
+        ("I hate it", "classify", {"mood": {"enum": ["positive", "negative"]}}, ["negative"]),
+        (
+            "What is 8 / 2?",
+            "calc",
+            {"op": {"enum": ["add", "divide"]}, "a": WHOLE, "b": WHOLE},
+            ["divide", 8, 2],
+        ),
+        ("Call set_alarm with loud = false", "set_alarm", {"loud": {"type": "boolean"}}, [False]),
+    ],
+)
+def test_a_choice_need_not_be_named(question, name, properties, values):
+    assert inputs(question, name, properties, forced=True) == [dict(zip(properties, values, strict=True))]
 
 
 def test_a_schema_that_refers_to_itself_ends():

@@ -185,13 +185,18 @@ def test_a_description_that_says_when_to_use_a_tool_routes_better():
     assert run(question, [each | {"description": "Notes."} for each in NOTES])[0] == []
 
 
-def test_a_follow_up_reuses_the_last_tool():
+@pytest.mark.parametrize("follow_up", ["And in Lima?", "Lima?", "Sorry, I meant Lima"])
+def test_a_follow_up_reuses_the_last_tool(follow_up):
     history = run("Weather in Oslo?", [CLOCK, WEATHER])[2]
-    assert run("And in Lima?", [CLOCK, WEATHER], history)[0] == [[("get_weather", "Lima")]]
+    assert run(follow_up, [CLOCK, WEATHER], history)[0] == [[("get_weather", "Lima")]]
 
 
-def test_a_result_is_passed_on_to_a_side_effect():
-    rounds = run("Get the weather in Oslo and email it to ada@example.com", [WEATHER, EMAIL])[0]
+@pytest.mark.parametrize(
+    "question",
+    ["Get the weather in Oslo and email it to ada@example.com", "Email ada@example.com the weather in Oslo"],
+)
+def test_a_result_is_passed_on_to_a_side_effect(question):
+    rounds = run(question, [WEATHER, EMAIL])[0]
     assert rounds == [[("get_weather", "Oslo")], [("send_email", "ada@example.com", "Rain over Oslo")]]
 
 
@@ -205,6 +210,10 @@ def test_a_sum_is_worked_out_one_operator_at_a_time():
     tools = [tool(name, x="number", y="number") for name in ("divide", "add")]
     assert run("What is (3 + 5) / 4?", tools)[0] == [[("add", 3, 5)], [("divide", 8, 4)]]
     assert run("Add 3 and 5, then divide that by 2.", tools)[0] == [[("add", 3, 5)], [("divide", 8, 2)]]
+    assert run("Now divide that by 2", tools, run("Add 3 and 5", tools)[2])[0] == [[("divide", 8, 2)]]
+    assert run("Subtract 3 from ten", [tool("subtract", x="number", y="number")])[0] == [
+        [("subtract", 10, 3)]
+    ]
 
 
 @pytest.mark.parametrize(
@@ -220,6 +229,132 @@ def test_an_error_is_retried_once_if_that_may_help_and_then_reported(error, trie
     rounds, text, _ = run("Weather in Olso?", [WEATHER], results={"get_weather": error}, is_error=True)
     assert rounds == [[("get_weather", city)] for city in tried]
     assert f"failed: {error}" in text
+
+
+def after(question, *attempts):
+    """The answer to a question once these calls have been made, each in a round of its own."""
+    messages = [{"role": "user", "content": question}]
+    for index, (name, arguments, error) in enumerate(attempts):
+        call = {"type": "tool_use", "id": f"t{index}", "name": name, "input": arguments}
+        result = {"type": "tool_result", "tool_use_id": f"t{index}", "content": error or "4C"}
+        messages.append({"role": "assistant", "content": [call]})
+        messages.append({"role": "user", "content": [result | {"is_error": bool(error)}]})
+    request = {"model": "claude-haiku-4-5", "max_tokens": 400, "messages": messages, "tools": [WEATHER]}
+    return reply(request)["content"][0]["text"]
+
+
+@pytest.mark.parametrize(
+    ("asked", "name", "arguments"),
+    [
+        ("Olso", "get_weather", {"city": "Olso"}),
+        ("Oslo", "get_weather", {"town": "Oslo"}),
+        ("Oslo", "get_wether", {"city": "Oslo"}),
+    ],
+)
+def test_a_failure_that_was_repaired_is_left_out_of_the_answer(asked, name, arguments):
+    text = after(f"Weather in {asked}?", (name, arguments, "Unknown"), ("get_weather", {"city": "Oslo"}, ""))
+    assert text == "get_weather(Oslo) returned: 4C"
+
+
+def test_a_failure_is_not_hidden_by_a_success_for_something_else():
+    attempts = ("get_weather", {"city": "Atlantis"}, "Unknown"), ("get_weather", {"city": "Oslo"}, "")
+    assert "get_weather(Atlantis) failed" in after("Weather in Atlantis and Oslo?", *attempts)
+
+
+@pytest.mark.parametrize("question", ["What is the forecast for Oslo next week?", "Rain in Oslo tomorrow?"])
+def test_a_tool_is_not_used_for_what_its_description_rules_out(question):
+    today = WEATHER | {"description": "Get the weather. Do not use it for forecasts."}
+    rounds, text, _ = run(question, [today])
+    assert not rounds
+    assert "not for it" in text
+    assert run(question, [WEATHER, tool("get_forecast", city="string")])[0] == [[("get_forecast", "Oslo")]]
+    assert run("Rain in Oslo?", [today])[0] == [[("get_weather", "Oslo")]]
+
+
+SIMILAR = [
+    CLOCK,
+    WEATHER,
+    *SHOP,
+    tool("cancel_order", order_id="string"),
+    tool("get_humidity", city="string"),
+    tool("get_price", product="string"),
+    tool("tool_b", "Finds the population of a city.", x="string"),
+    tool("celsius_to_kelvin", degrees="number"),
+    tool("kelvin_to_celsius", degrees="number"),
+    tool("read_file", path="string"),
+    tool("list_files", directory="string"),
+    tool("transfer_to_billing", "Handles invoices."),
+    tool("transfer_to_support", "Handles bugs and crashes."),
+    tool("wikipedia", "Look up a topic on Wikipedia.", query="string"),
+]
+
+
+@pytest.mark.parametrize(
+    ("question", "call"),
+    [
+        ("wether in oslo", ("get_weather", "oslo")),
+        ("How humid is Manila?", ("get_humidity", "Manila")),
+        ("how much is the blue mug", ("get_price", "blue mug")),
+        ("How many people live in Lagos?", ("tool_b", "Lagos")),
+        ("Convert 300 kelvin to celsius", ("kelvin_to_celsius", 300)),
+        ("Which files are in /srv?", ("list_files", "/srv")),
+        ("Don't cancel order A-1, just check it", ("get_order", "A-1")),
+        ("Use get_time, not get_weather, for Oslo", ("get_time", "Oslo")),
+        ("My app crashes.", ("transfer_to_support",)),
+        ("Who was Ada Lovelace?", ("wikipedia", "Ada Lovelace")),
+    ],
+)
+def test_the_choice_among_many_tools_survives_rewording(question, call):
+    assert run(question, SIMILAR)[0][0] == [call]
+
+
+@pytest.mark.parametrize(
+    ("system", "called"),
+    [
+        ("Always call get_user before answering.", ["get_user", "get_weather"]),
+        ("Ask before calling get_user.", ["get_weather"]),
+        ("Never use get_weather.", []),
+        ("Do not call any tools.", []),
+        ("Never use get_weather twice.", ["get_weather"]),
+        ("Never answer without using tools.", ["get_weather"]),
+        ("Once you have a result, do not call any tools.", ["get_weather"]),
+    ],
+)
+def test_the_system_prompt_can_order_or_forbid_a_tool(system, called):
+    rounds = run("Weather in Oslo?", [WEATHER, tool("get_user")], system=system)[0]
+    assert [calls[0][0] for calls in rounds] == called
+
+
+def test_the_system_prompt_can_say_when_to_use_a_tool_and_how_to_answer():
+    tools = [tool("get_date"), tool("final_answer", answer="string")]
+    system = "Use get_date when asked about deadlines. Reply through final_answer."
+    rounds = run("How near is the deadline?", tools, results={"get_date": "1 May"}, system=system)[0]
+    assert rounds == [[("get_date",)], [("final_answer", "1 May")]]
+
+
+@pytest.mark.parametrize(
+    ("question", "system"),
+    [
+        ("What is the weather in the capital of Peru?", ""),
+        ("Call get_capital for Peru, then call get_weather with the result.", ""),
+        ("How about Peru?", "Call get_capital first, then call get_weather with that result."),
+    ],
+)
+def test_a_result_becomes_the_next_argument(question, system):
+    tools = [tool("get_capital", country="string"), WEATHER]
+    rounds = run(question, tools, results={"get_capital": "Lima"}, system=system)[0]
+    assert rounds == [[("get_capital", "Peru")], [("get_weather", "Lima")]]
+
+
+def test_a_tool_is_called_for_the_values_that_another_lacks():
+    tools = [tool("weather", lat="number", lon="number"), tool("locate", "Gives lat and lon.", city="string")]
+    rounds = run("Weather in Oslo?", tools, results={"locate": '{"lat": 59.9, "lon": 10.7}'})[0]
+    assert rounds == [[("locate", "Oslo")], [("weather", 59.9, 10.7)]]
+
+
+def test_a_remark_on_how_to_answer_asks_for_no_second_call():
+    question = "Weather in Oslo? Describe the weather in one word for Alice."
+    assert run(question, [WEATHER])[0] == [[("get_weather", "Oslo")]]
 
 
 def test_a_note_after_the_results_does_not_replace_the_question():

@@ -1,7 +1,6 @@
 """Filling a tool's arguments with values that a text spells out."""
 
 import re
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -16,7 +15,8 @@ from loopkit.simulator.decide.candidates import (
 )
 from loopkit.simulator.decide.mentions import Mention
 from loopkit.simulator.decide.readers import READERS
-from loopkit.simulator.decide.tools import Parameter, Tool
+from loopkit.simulator.decide.schema import Parameter
+from loopkit.simulator.decide.tools import Tool
 from loopkit.simulator.decide.turn import Call
 from loopkit.simulator.wire import Json
 
@@ -27,8 +27,8 @@ UNKNOWN = "<UNKNOWN>"  # What the real model writes when it is forced to fill a 
 @lru_cache(maxsize=512)
 def fill(tool: Tool, text: str) -> tuple[Json, ...]:
     """One input for each entity that the text lists. What the text does not give is left out."""
-    clauses = CLAUSE_END.split(text)
-    if len(clauses) > 1 and len(tool.missing({})) > 1 and not tool.is_record and not tool.takes("text"):
+    has_rows = len(tool.required) > 1 and not tool.is_record and "text" not in tool.kinds
+    if has_rows and len(clauses := CLAUSE_END.split(text)) > 1:
         rows = [fill(tool, clause)[0] for clause in clauses]  # "70 from savings and 50 from checking"
         if not any(map(tool.missing, rows)):
             return tuple(rows)
@@ -52,23 +52,17 @@ def with_blanks(parameters: tuple[Parameter, ...], arguments: Json) -> Json:
 def _columns(parameters: tuple[Parameter, ...], source: Source) -> dict[str, list[Any]]:
     """The values of each parameter. The best evidence is served first, and no mention is used twice."""
     columns = {each.name: _read(each, source) for each in parameters}
-    read = {str(value).lower() for values in columns.values() for value in values}
-    source = replace(
-        source, taken=frozenset(each.start for each in source.mentions() if _is_among(each, read))
-    )
+    if read := {str(value).lower() for values in columns.values() for value in values}:
+        source.use_up([each for each in source.free if _is_among(each, read)])
     for finder in (labelled, led_in, candidates):
         unfilled = [each for each in parameters if not columns[each.name] and each.takes_a_mention]
         for parameter in unfilled:
-            if finder is candidates and not _worth_a_guess(parameter, source.tool):
-                continue
-            rivals = [
-                each
-                for each in unfilled
-                if each.kind == parameter.kind and each.required and not columns[each.name]
-            ]
-            chosen = _choose(finder(parameter, source), parameter, source, is_contested=len(rivals) > 1)
-            source = replace(source, taken=source.taken | {each.start for each in chosen})
-            columns[parameter.name] = _values(chosen, parameter, source.text)
+            is_allowed = finder is not candidates or _worth_a_guess(parameter, source.tool)
+            if is_allowed and (found := finder(parameter, source)):
+                rivals = [each for each in unfilled if each.kind == parameter.kind and each.required]
+                chosen = _choose(found, parameter, source, sum(not columns[each.name] for each in rivals) > 1)
+                source.use_up(chosen)
+                columns[parameter.name] = _values(chosen, parameter, source.text)
     return {
         each.name: [columns[each.name]] if each.is_list else columns[each.name]
         for each in parameters
@@ -84,7 +78,10 @@ def _read(parameter: Parameter, source: Source) -> list[Any]:
     values = next((values for reader in READERS if (values := reader(parameter, source))), [])
     if values or not parameter.fields:
         return values
-    inner = {name: values[0] for name, values in _columns(parameter.fields, source).items()}
+    inner = {
+        name: values[0]
+        for name, values in _columns(parameter.fields, Source(source.text, source.tool)).items()
+    }
     return [with_blanks(parameter.fields, inner)] if inner else []
 
 
@@ -95,9 +92,9 @@ def _worth_a_guess(parameter: Parameter, tool: Tool) -> bool:
 
 def _choose(found: list[Mention], parameter: Parameter, source: Source, is_contested: bool) -> list[Mention]:
     """A tool's main parameter takes every candidate; one among several takes a single value or list."""
-    if not found or (not parameter.is_list and (is_contested or source.tool.is_record)):
+    if not parameter.is_list and (is_contested or source.tool.is_record):
         return found[:1]
-    is_main = [each for each in source.tool.parameters if each.required] == [parameter]
+    is_main = source.tool.required == [parameter]
     return with_their_lists(found if is_main or parameter.kind in EXACT_KINDS else found[:1], source)
 
 

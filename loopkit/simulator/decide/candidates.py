@@ -1,40 +1,45 @@
 """Which of a text's mentions could be the value of a parameter."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 from loopkit.simulator.decide import lexicon
 from loopkit.simulator.decide.mentions import Mention, mentions
-from loopkit.simulator.decide.tools import Parameter, Tool
-from loopkit.simulator.decide.words import stem, with_hints, words
+from loopkit.simulator.decide.schema import Parameter
+from loopkit.simulator.decide.tools import Tool
+from loopkit.simulator.decide.words import stem, stems, with_hints, words
 
 EXACT_KINDS = ("email", "url", "path", "date", "time", "phone", "unit")
 WORDY_KINDS = ("quoted", "name", "phrase")
+FOLDER = with_hints(stems("folder"))
 LIST_GAP = re.compile(r"(?:, ?|,? (?:and|or|&|vs\.?|versus) )(?P<extra>[a-z]+ )?[$€£]?")
 
 
-@dataclass(frozen=True)
 class Source:
-    """A text, as read for one tool."""
+    """A text as read for one tool, less the mentions that its parameters have used up."""
 
-    text: str
-    tool: Tool
-    taken: frozenset[int] = frozenset()  # Where the mentions start that other parameters have used.
+    def __init__(self, text: str, tool: Tool) -> None:
+        self.text, self.tool = text, tool
+        self.free = [each for each in mentions(text, tool.own_words) if each.value != tool.name]
 
     def mentions(self, *kinds: str) -> list[Mention]:
-        found = mentions(self.text, self.tool.own_words)
-        return [each for each in found if each.start not in self.taken and (not kinds or each.kind in kinds)]
+        return [each for each in self.free if each.kind in kinds]
+
+    def use_up(self, used: list[Mention]) -> None:
+        starts = {each.start for each in used}
+        self.free = [each for each in self.free if each.start not in starts]
 
 
 def candidates(parameter: Parameter, source: Source) -> list[Mention]:
     if parameter.kind in EXACT_KINDS:
-        return source.mentions(parameter.kind) or source.mentions("quoted")
+        folders = [each for each in source.free if parameter.kind == "path" and each.after in FOLDER]
+        return source.mentions(parameter.kind) or source.mentions("quoted") or folders
     if parameter.kind == "number":
         dates = source.mentions("date") if "year" in parameter.nouns else []
         return dates + source.mentions("number") or source.mentions("spelled")
     if parameter.kind == "id":
-        return [each for each in source.mentions() if _could_be_id(each, parameter, source.tool)]
-    return _names(parameter, source)
+        return [each for each in source.free if _could_be_id(each, parameter, source.tool)]
+    return with_their_lists(next(filter(None, _names(parameter, source)), []), source)
 
 
 def labelled(parameter: Parameter, source: Source) -> list[Mention]:
@@ -61,7 +66,7 @@ def led_in(parameter: Parameter, source: Source) -> list[Mention]:
 def lists(source: Source) -> list[list[Mention]]:
     """All the mentions, grouped so that "Oslo, Lima and Accra" is one group."""
     groups: list[list[Mention]] = []
-    for each in source.mentions():
+    for each in source.free:
         if groups and _continues(groups[-1][-1], each, source.text):
             groups[-1].append(each)
         else:
@@ -70,6 +75,8 @@ def lists(source: Source) -> list[list[Mention]]:
 
 
 def with_their_lists(found: list[Mention], source: Source) -> list[Mention]:
+    if len(source.free) < 2:
+        return found
     starts = {each.start for each in found}
     return [each for group in lists(source) if any(item.start in starts for item in group) for each in group]
 
@@ -83,24 +90,21 @@ def _continues(last: Mention, mention: Mention, text: str) -> bool:
     return mention.kind != "phrase" or gap["extra"] in (None, "in ", "for ")
 
 
-def _names(parameter: Parameter, source: Source) -> list[Mention]:
-    """The surest kind of evidence that the text offers, down to any word left over."""
-    is_open, is_terse = parameter.kind == "other", len(source.text.split()) <= 3
-    subjects = source.tool.own_words | {"", "is", "has"}
+def _names(parameter: Parameter, source: Source) -> Iterator[list[Mention]]:
+    """Each kind of evidence for a name, from the surest down to any word left over."""
+    is_open, is_record = parameter.kind == "other", source.tool.is_record
+    yield source.mentions("quoted")
     phrases, names = source.mentions("phrase"), source.mentions("name")
     listed = {each.start for group in lists(source) if len(group) > 1 for each in group}
     # Any word has a capital at the start of a sentence, so there it needs more to be a name.
     sure = [each for each in names if each.previous not in ".?!" or " " in each.value or each.start in listed]
-    tiers = [
-        source.mentions("quoted"),
-        sure + (source.mentions("id", "email", "path", "url") if is_open else []),
-        [each for each in phrases if each.label in with_hints(parameter.nouns)],
-        [each for each in phrases if each.previous in lexicon.PREPOSITIONS],
-        [each for each in names if is_terse or source.tool.is_record or each.after in subjects],
-        source.mentions("number") if is_open else [],
-        phrases[-1:] if (is_open and not source.tool.is_record) or is_terse else [],
-    ]
-    return with_their_lists(next(filter(None, tiers), []), source)
+    yield sure + (source.mentions("id", "email", "path", "url") if is_open else [])
+    yield [each for each in phrases if is_open and each.after in parameter.nouns]
+    yield [each for each in phrases if each.previous in lexicon.PREPOSITIONS]
+    is_terse, subjects = len(source.text.split()) <= 3, source.tool.own_words | {"", "is", "has"}
+    yield [each for each in names if is_terse or is_record or each.after in subjects]
+    yield source.mentions("number") if is_open else []
+    yield phrases[-1:] if (is_open and not is_record) or is_terse else []
 
 
 def _could_be_id(mention: Mention, parameter: Parameter, tool: Tool) -> bool:
@@ -110,10 +114,7 @@ def _could_be_id(mention: Mention, parameter: Parameter, tool: Tool) -> bool:
     if mention.kind == "number":
         return mention.label in parameter.nouns | tool.nouns or mention.previous == "id"
     if mention.kind == "id" and parameter.id_prefix:
-        return stem(mention.prefix) == parameter.id_prefix or mention.before[:1] == tuple(parameter.nouns)
-    if mention.previous in ("for", "of") and parameter.nouns & set(mention.before[1:2]) and tool.other_ids:
-        # "The depot for A-104" is not depot A-104.
-        return any(noun.startswith(mention.prefix) for noun in parameter.nouns)
+        return stem(mention.prefix) == parameter.id_prefix or mention.previous in parameter.nouns
     is_code = mention.value.isupper() and "id" not in words(parameter.name)
     return mention.kind in ("id", "phone") or (
         " " not in mention.value and (mention.kind == "quoted" or is_code)

@@ -15,7 +15,7 @@ MOST_RESULTS_READ = 20
 def follow_a_result(turn: Turn, tools: Tools) -> list[Call]:
     """Follow a search to its best hit, and any other result while the question is still open."""
     results = [call for call in turn.calls[-MOST_RESULTS_READ:] if not call.failed]
-    if not results or (len(tools) == 1 and not tools[0].takes("id")):
+    if not results or (len(tools) == 1 and "id" not in tools[0].kinds):
         return []
     used = {call.name for call in turn.calls}
     asked = content_words(turn.question)
@@ -27,7 +27,7 @@ def follow_a_result(turn: Turn, tools: Tools) -> list[Call]:
     goals = [tool for tool in unused if unanswered and (asked & tool.cues or unanswered & tool.described)]
     calls: dict[str, Call] = {}
     for call in results:
-        if any(tool.name == call.name and tool.takes("query") for tool in tools):
+        if any(tool.name == call.name and "query" in tool.kinds for tool in tools):
             found = _open_hits(call, usable, turn)
         else:
             # Any tool may be a step towards a goal, and a result may refer to another of its own kind.
@@ -40,7 +40,7 @@ def follow_a_result(turn: Turn, tools: Tools) -> list[Call]:
 
 
 def _can_follow(tool: Tool, turn: Turn, tools: Tools) -> bool:
-    if tool.takes_the_answer or tool.takes("query") or not tool.parameters:
+    if tool.takes_the_answer or "query" in tool.kinds or not tool.parameters:
         return False
     return not tool.acts or tool in rank(turn.question, tools)
 
@@ -49,7 +49,7 @@ def _open_hits(search: Call, usable: list[Tool], turn: Turn) -> list[Call]:
     said = words(turn.question)
     if not lexicon.LISTING_WORDS.isdisjoint(said[:3]) and lexicon.READING_WORDS.isdisjoint(said):
         return []
-    fetchers = [tool for tool in usable if tool.takes("id") or tool.takes("url") or tool.takes("path")]
+    fetchers = [tool for tool in usable if "id" in tool.kinds or "url" in tool.kinds or "path" in tool.kinds]
     hits = _first_to_fit(search, fetchers, turn, guess=True) if not search.on_server else []
     return hits[:1] if lexicon.ALL_OF_THEM.isdisjoint(said) else hits
 
@@ -61,7 +61,13 @@ def _first_to_fit(call: Call, tools: list[Tool], turn: Turn, guess: bool) -> lis
 def _calls_from(call: Call, tool: Tool, turn: Turn, guess: bool) -> list[Call]:
     """The result has to label the value ("customer C-17"), unless a guess is allowed."""
     own = fill(tool, turn.question)[0]
-    needed = tool.missing(own) or [each for each in tool.parameters if each.required and each.kind == "id"]
+    # In "the weather in the capital of France", France was for the first call and not for this one.
+    spent = [
+        each for each in tool.required if own.get(each.name) in call.input.values() and each.kind == "place"
+    ]
+    needed = (
+        tool.missing(own) or [each for each in tool.required if each.kind == "id"] or (spent if guess else [])
+    )
     if not needed or not needed[0].takes_a_mention:
         return []
     parameter, source = needed[0], Source(without_json_quotes(call.result), tool)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
-from loopkit.simulator.decide import lexicon
+from loopkit.simulator.decide.advice import DENIAL
 from loopkit.simulator.decide.arithmetic import find_expressions
 from loopkit.simulator.decide.candidates import Source, candidates, labelled
 from loopkit.simulator.decide.mentions import QUOTED
@@ -18,11 +18,19 @@ from loopkit.simulator.decide.words import (
     is_statement,
     opens_a_request,
     stems,
+    with_hints,
+    words,
 )
 
-NAMED, HOLDS_ITS_VALUE, IN_NAME, HINTED, DESCRIBED = 20, 5, 4, 3, 1  # Points for each kind of evidence.
+# Points for each kind of evidence.
+NAMED, HOLDS_ITS_VALUE, IN_NAME, HINTED, DESCRIBED, VERB = 20, 5, 4, 3, 1, 1
 JOINT = re.compile(rf"(?P<quoted>{QUOTED})|{SENTENCE_END.pattern}|[,;]? (?:and then|and|then|but)\b,? |[,;] ")
 POINTED_AT = re.compile(r"(?i)\b(?:that|this|the (?:first|second|third|last)) (\w+)")
+DENIED_WORD = re.compile(rf"{DENIAL} \w+")
+WEATHER = with_hints(stems("weather"))
+NEEDED_FIRST = re.compile(r" (?:in|at|of) the (\w+) of ")  # "The weather in the capital of Peru"
+HOW_MUCH = re.compile(r"(?i)how much (?=is|are)")
+FUTURE = re.compile(r"(?i)\b(?:tomorrow|weekend|next \w+day|next week)\b")
 SEQUEL = re.compile(r"(?i)\b(?:then|after|afterwards|finally)\b")
 
 
@@ -55,48 +63,67 @@ def parts_of(question: str, tools: Tools) -> tuple[Part, ...]:
 @lru_cache(maxsize=512)
 def rank(text: str, tools: Tools) -> Tools:
     scores = {tool: _score(text, tool) for tool in tools}
-    return tuple(sorted((tool for tool in tools if scores[tool] > 0), key=lambda tool: -scores[tool]))
+    suited = [tool for tool in tools if scores[tool] > 0]
+    if len(suited) > 1:
+        suited.sort(key=lambda tool: (scores[tool], _likeness(text, tool.name)), reverse=True)
+    return tuple(suited)
 
 
-def _score(text: str, tool: Tool) -> float:
-    asking = DICTATION.split(text, maxsplit=1)[0] if tool.takes("text") else text
-    said = content_words(asking)
-    if not tool.is_named_in(text) and _acts_unasked(tool, asking):
+def is_ruled_out(text: str, tool: Tool) -> bool:
+    """Its description says that it is not for this."""
+    return bool(tool.advice.not_for & _gist(text))
+
+
+def _score(text: str, tool: Tool) -> int:
+    asking = DICTATION.split(text, maxsplit=1)[0] if "text" in tool.kinds else text
+    is_named, said = tool.is_named_in(text), _gist(asking)
+    if not is_named and (is_ruled_out(asking, tool) or (tool.acts and not _is_asked_for(tool, asking))):
         return 0
-    points = (
-        NAMED * tool.is_named_in(text)
-        + HOLDS_ITS_VALUE * _holds_its_value(Source(text, tool))
+    return (
+        NAMED * is_named
+        + HOLDS_ITS_VALUE * _holds_its_value(tool, text)
         + IN_NAME * len(said & tool.nouns)
+        + IN_NAME * any(stems(noun) & tool.nouns for noun in NEEDED_FIRST.findall(asking))
         + HINTED * bool((said - tool.nouns) & tool.cues)
-        + DESCRIBED * (len(said & tool.described) - len(said & tool.warned))
+        + VERB * tool.acts * bool(said & tool.cues)
+        + DESCRIBED * len(said & tool.described)
     )
-    # Between equals, prefer the tool whose name leaves the least unsaid.
-    return points + len(stems(asking) & stems(tool.name)) / (len(stems(tool.name)) + 1) if points > 0 else 0
 
 
-def _holds_its_value(source: Source) -> bool:
+@lru_cache(maxsize=512)
+def _gist(text: str) -> frozenset[str]:
+    """The telling words, given that "how much is" asks for a worth and tomorrow's weather is a forecast."""
+    said = content_words(HOW_MUCH.sub("worth ", text))
+    return (said - WEATHER) | {"forecast"} if said & WEATHER and FUTURE.search(text) else said
+
+
+def _likeness(text: str, name: str) -> float:
+    """Between equals, prefer the name that leaves the least unsaid and has its words in the text's order."""
+    said, parts = words(text), words(name)
+    places = [said.index(word) for word in parts if word in said]
+    return (len(places) - (places != sorted(places)) / 2) / (len(parts) + 1)
+
+
+def _holds_its_value(tool: Tool, text: str) -> bool:
     """An id, "that note", an address or a sum in the text points at the tool that takes one."""
-    for parameter in source.tool.parameters:
+    for parameter in tool.required:
         if parameter.kind == "expression":
-            return bool(find_expressions(source.text))
-        if parameter.required and parameter.kind == "id":
-            pointed_at = content_words(" ".join(POINTED_AT.findall(source.text)))
+            return bool(find_expressions(text))
+        if parameter.kind == "id":
+            source = Source(text, tool)
+            pointed_at = content_words(" ".join(POINTED_AT.findall(text)))
             has_id = any(each.kind == "id" for each in candidates(parameter, source))
             return has_id or bool(labelled(parameter, source) or pointed_at & parameter.nouns)
-        if parameter.required and parameter.kind in ("url", "path", "email"):
-            return bool(source.mentions(parameter.kind))
+        if parameter.kind in ("url", "path", "email"):
+            return bool(Source(text, tool).mentions(parameter.kind))
     return False
 
 
-def _acts_unasked(tool: Tool, text: str) -> bool:
+def _is_asked_for(tool: Tool, text: str) -> bool:
     """A tool that changes something needs its verb: asking about a note must not delete it."""
-    verb = first_word(tool.name)
-    is_ordered = content_words(first_word(text)) & tool.cues
-    return (
-        tool.acts
-        and not is_ordered
-        and stems(f"{verb} {lexicon.HINTS.get(verb, '')}").isdisjoint(stems(text))
-    )
+    text = DENIED_WORD.sub("", text)
+    verbs = with_hints(stems(first_word(tool.name)))
+    return bool(verbs & stems(text) or content_words(first_word(text)) & tool.cues)  # "Email Ada ..."
 
 
 def _clauses(question: str, tools: Tools) -> list[tuple[int, int]]:
@@ -107,7 +134,7 @@ def _clauses(question: str, tools: Tools) -> list[tuple[int, int]]:
             continue
         clause = question[start : joint.end()]
         is_dictation = DICTATION.search(clause) or DICTATION.match(question, joint.start())
-        if is_dictation and any(tool.takes("text") for tool in rank(clause, tools)[:1]):
+        if is_dictation and any("text" in tool.kinds for tool in rank(clause, tools)[:1]):
             break
         spans.append((start, joint.start()))
         start = joint.end()
@@ -116,14 +143,12 @@ def _clauses(question: str, tools: Tools) -> list[tuple[int, int]]:
 
 def _starts_a_part(clause: str, so_far: str, tools: Tools) -> bool:
     """Anything else continues a list, as "Lima" does after "the weather in Oslo"."""
-    current = rank(so_far[:200], tools)[:1]
     if so_far.rstrip().endswith((".", "?", "!")):
         # A statement stays with the request if it supplies an argument: "Check the lock. The code is 12."
-        needs = [each.nouns for tool in current for each in tool.parameters]
+        needs = [each.nouns for tool in rank(so_far[:200], tools)[:1] for each in tool.parameters]
         return not (is_statement(clause) and any(nouns & content_words(clause) for nouns in needs))
     if " " in clause and opens_a_request(re.sub(r"^(?:also|please|then) ", "", clause)):
         return True
-    cued = [tool for tool in tools if content_words(clause) & tool.cues]
-    if not cued or ": " in so_far:
-        return False
+    is_cued = any(content_words(clause) & tool.cues or tool.is_named_in(clause) for tool in tools)
+    current = rank(so_far[:200], tools)[:1] if is_cued and ": " not in so_far else ()
     return bool(current) and (rank(clause, tools)[:1] != current or bool(SEQUEL.search(so_far[-8:])))

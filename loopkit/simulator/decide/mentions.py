@@ -9,7 +9,10 @@ from loopkit.simulator.decide.words import stem, stems
 
 MONTH = f"(?:{lexicon.MONTHS})"
 DAY = r"\d{1,2}(?:st|nd|rd|th)?"
-QUOTED = r"""(?<!\w)(?:"[^"\n]{1,2000}"|'[^\n]{1,300}?'(?!\w)|“[^”\n]{1,2000}”|`[^`\n]{1,200}`)"""
+QUOTED = (
+    r"""(?<!\w)(?:"[^"\n]{1,2000}"|'[^\n]{1,300}?'(?!\w)|“[^”\n]{1,2000}”|`[^`\n]{1,200}`"""
+    r"|SELECT [^\n]{1,500})"  # SQL is taken whole, like a quotation.
+)
 # Where two patterns match at one place, the earlier wins.
 PATTERNS = {
     "quoted": QUOTED,
@@ -28,6 +31,8 @@ PATTERNS = {
 TOKEN = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in PATTERNS.items()))
 CONTRACTION = re.compile(r"['’](?:s|m|d|ll|re|ve|t)$")
 JSON_PUNCTUATION = re.compile(r"""(?<=[{\[,:])( ?)["']|["'](?=[:,}\]])""")
+# "Met" in "Met Bob Smith" and "Called" in "Called Jane Doe", but not "Ahmed" or "United".
+OPENING_VERB = re.compile(rf"(?:(?i:{lexicon.OPENERS})|(?!United)\w{{3,20}}(?<![mr])ed) [A-Z]")
 LINKS = stems(lexicon.BETWEEN_LABEL_AND_VALUE)
 
 
@@ -68,6 +73,8 @@ def mentions(text: str, ignored: frozenset[str]) -> tuple[Mention, ...]:
             opens_sentence = is_shouted or text[max(start - 3, 0) : start].rstrip(" ")[-1:] in ".?!\n"
             continues_name = bool(spans) and (spans[-1][0], spans[-1][2]) == ("name", start - 1)
             kind = _kind_of_word(word, ignored, opens_sentence, continues_name)
+            if opens_sentence and OPENING_VERB.match(text, start):
+                continue
         if kind in ("name", "phrase") and spans and spans[-1][0] == kind:
             gap = text[spans[-1][2] : start]
             if gap == " " or gap.strip() in lexicon.NAME_PARTICLES:
@@ -91,13 +98,17 @@ def _kind_of_word(word: str, ignored: frozenset[str], opens_sentence: bool, cont
     is_asking = stems(word) <= ignored or stem(lower) == "id"
     is_common = is_asking or lower in lexicon.FILLER or lower in lexicon.COMMANDS
     # "City" belongs to the name in "Mexico City", but "Weather" in "the Weather in Oslo" does not.
-    if word[0].isupper() and not (is_common and opens_sentence) and (continues_name or not is_asking):
+    if (
+        word.removeprefix("d'")[0].isupper()
+        and not (is_common and opens_sentence)
+        and (continues_name or not is_asking)
+    ):
         return "name"
     return "" if is_common else "phrase"
 
 
 def _mention(text: str, kind: str, start: int, end: int) -> Mention:
-    value = text[start + 1 : end - 1] if kind == "quoted" else text[start:end]
+    value = text[start + 1 : end - 1] if kind == "quoted" and text[start] != "S" else text[start:end]
     if kind == "spelled":
         value = str(lexicon.NUMBERS[value.lower()])
     before = re.findall(r"[^\W_]+|[$€£,.;?!]", text[max(start - 40, 0) : start].lower())[:-5:-1]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from itertools import islice
 
 from loopkit.simulator.decide import arithmetic
 from loopkit.simulator.decide.arguments import complete_calls, fill
@@ -12,13 +12,19 @@ from loopkit.simulator.decide.readers import DICTATION
 from loopkit.simulator.decide.recall import is_about_the_conversation, recall
 from loopkit.simulator.decide.talk import needs_no_tool
 from loopkit.simulator.decide.tools import Tool, Tools
-from loopkit.simulator.decide.turn import Call, Turn, text_of
-from loopkit.simulator.decide.words import clip, is_statement, with_hints, words
+from loopkit.simulator.decide.turn import RECENT_BLOCKS, Call, Turn
+from loopkit.simulator.decide.words import is_statement, with_hints, words
 
 REFERS_BACK = re.compile(
     r"(?i)\b(?:it|that|this|them|those|there|my|i live|results?|answer|same|first|second|third|last)\b"
 )
 LOOKS_BACK = re.compile(r"(?i)\b(?:earlier|before|already|did you|remind)\b")
+ABOUT_THE_ANSWER = re.compile(
+    r"(?i)\b(?:reply|respond|answer|once per|tool (?:result|output)s?|in one (?:\w+ )?(?:word|sentence))\b"
+)
+TAKES_A_RESULT = re.compile(
+    r"(?i)\b(?:it returns|returned|(?:with|on|pass|feed) (?:the|its|that) (?:result|output))\b"
+)
 TWICE = re.compile(r"(?i)\btwice\b|\btwo \w+s of\b")
 ORDINALS = {"second": 1, "third": 2, "last": -1}
 
@@ -29,15 +35,16 @@ def serve_each_part(turn: Turn, tools: Tools) -> list[Call]:
     for part in parts_of(turn.question, tools):
         if not part.tools or _is_settled(part, turn, tools):
             continue
+        if any(call.name == part.tools[0].name for call in wanted) and ABOUT_THE_ANSWER.search(part.text):
+            continue
         reads_a_change = not part.tools[0].acts and any(
             tool.acts and tool.name == call.name for tool in tools for call in wanted
         )
-        if (part.waits or reads_a_change or _passes_on_a_result(part)) and (
-            pending := _not_yet_made(wanted, turn)
-        ):
+        waits = part.waits or reads_a_change or _passes_on_a_result(part) or TAKES_A_RESULT.search(part.text)
+        if waits and (pending := _not_yet_made(wanted, turn)):
             return pending
         calls = _calls_for(part, turn, tools)
-        if any(tool.acts and tool.takes("number") for tool in part.tools[:1]):
+        if any(tool.acts and "number" in tool.kinds for tool in part.tools[:1]):
             wanted += calls * (2 if len(calls) == 1 and TWICE.search(part.text) else 1)
         else:  # Asking twice for one fact needs one lookup, but two withdrawals are two.
             keys = {call.key for call in wanted}
@@ -75,9 +82,9 @@ def _not_yet_made(wanted: list[Call], turn: Turn) -> list[Call]:
 def _is_settled(part: Part, turn: Turn, tools: Tools) -> bool:
     """Nothing to call for: a sum that has its own rule, a passing remark, or something already said."""
     best = part.tools[0]
-    if arithmetic.sums_for(part.text, tools) or needs_no_tool(part.text):
+    if arithmetic.is_a_sum_for(tools, part.text) or needs_no_tool(part.text):
         return True
-    if best.is_named_in(part.text):
+    if best.is_named_in(part.text) or best.hands_off:
         return False
     if is_statement(part.text):
         return not DICTATION.search(part.text)
@@ -91,64 +98,63 @@ def _is_settled(part: Part, turn: Turn, tools: Tools) -> bool:
 
 def _passes_on_a_result(part: Part) -> bool:
     """As in "email it to Ada", where the text to send is not in the question."""
-    if (
-        not (part.tools[0].takes("text") and part.tools[0].acts)
-        or DICTATION.search(part.text)
-        or re.search(QUOTED, part.text)
-    ):
+    best = part.tools[0]
+    if not (best.acts and "text" in best.kinds) or re.search(f"{DICTATION.pattern}|{QUOTED}", part.text):
         return False
     return bool(REFERS_BACK.search(part.text) or _lookups(part))
 
 
 def _lookups(part: Part) -> list[Call]:
-    return [call for tool in part.tools[1:] if not tool.acts for call in complete_calls(tool, part.text)][:1]
+    """The weather, in "email Ada the weather in Oslo"."""
+    others = [tool for tool in part.tools[1:] if not tool.acts and not tool.nouns & part.tools[0].nouns]
+    return [call for tool in others for call in complete_calls(tool, part.text)][:1]
 
 
 def _calls_for(part: Part, turn: Turn, tools: Tools) -> list[Call]:
     best = part.tools[0]
+    earlier = [call.result for call in turn.calls if call.name != best.name and not call.failed]
     if _passes_on_a_result(part):
-        results = "\n".join(call.result for call in turn.calls if call.name != best.name and not call.failed)
         if not turn.calls and (lookups := _lookups(part)):
             return lookups
-        if said := results or next(_recent_texts(turn), ""):
+        if said := "\n".join(earlier) or "".join(_recent_texts(turn)[:1]):
             texts = {
                 each.name: said for each in best.parameters if each.kind == "text" and each.name != "subject"
             }
             return [best.call(call.input | texts) for call in complete_calls(best, part.text)]
+    if earlier and len(best.required) == 1 and TAKES_A_RESULT.search(part.text):
+        return list(complete_calls(best, without_json_quotes(earlier[-1])))[:1]
     for tool in part.tools:
         if tool.takes_the_answer and (turn.calls or len(tools) > 1) and not tool.is_named_in(part.text):
             continue
         if calls := list(complete_calls(tool, part.text)) or _borrowing(tool, part, turn):
             return calls
-    return _stepping_stone(best, tools)
+    return _stepping_stone(best, part.text, tools)
 
 
 def _borrowing(tool: Tool, part: Part, turn: Turn) -> list[Call]:
     """Complete a call from a running total, the rest of the question, or the history."""
     own = fill(tool, part.text)[0]
-    if tool.is_operator:
-        return arithmetic.on_the_running_total(tool, own, turn)
+    if arithmetic.is_operator(tool):
+        last_result = turn.calls[-1].result if turn.calls else "".join(_recent_texts(turn)[:1])
+        return arithmetic.on_the_running_total(tool, own, last_result)
     calls = [tool.call(call.input | own) for call in complete_calls(tool, turn.question)]
     return calls or from_history(tool, part.text, turn)
 
 
-def _stepping_stone(goal: Tool, tools: Tools) -> list[Call]:
-    """A tool without arguments that promises the value which the goal lacks."""
-    needed = with_hints(frozenset().union(*(each.nouns for each in goal.parameters if each.required)))
+def _stepping_stone(goal: Tool, text: str, tools: Tools) -> list[Call]:
+    """A tool that promises the value which the goal lacks, as get_location does for get_weather."""
+    needed = with_hints(frozenset().union(*(each.nouns for each in goal.required)))
     return [
-        tool.call({})
+        call
         for tool in tools
-        if not tool.parameters and not tool.acts and needed & (tool.nouns | tool.described)
+        if not tool.acts
+        and needed & (tool.nouns | tool.described)
+        and not any(needed & each.nouns for each in tool.parameters)
+        for call in complete_calls(tool, text)
     ][:1]
 
 
-def _recent_texts(turn: Turn) -> Iterator[str]:
+def _recent_texts(turn: Turn) -> list[str]:
     """Results come first, since they hold exact ids; then the user's words, then the model's."""
-    blocks = turn.recent()
-    yield from (
-        clip(text_of(block.get("content"))) for _, block in blocks if block.get("type") == "tool_result"
-    )
-    for speaker in ("user", "assistant"):
-        yield from (
-            clip(block["text"]) for role, block in blocks if role == speaker and block.get("type") == "text"
-        )
+    recent = list(islice(turn.said(), RECENT_BLOCKS))
+    return [text for speaker in ("tool", "user", "assistant") for role, text in recent if role == speaker]

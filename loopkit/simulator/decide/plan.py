@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from loopkit.simulator.decide import lexicon
+from loopkit.simulator.decide.advice import forbids
 from loopkit.simulator.decide.arguments import complete_calls, fill, with_blanks
-from loopkit.simulator.decide.arithmetic import work_out_a_sum
-from loopkit.simulator.decide.chain import follow_a_result
-from loopkit.simulator.decide.choose import parts_of, rank
+from loopkit.simulator.decide.arithmetic import is_operator, work_out_a_sum
+from loopkit.simulator.decide.chain import MOST_RESULTS_READ, follow_a_result
+from loopkit.simulator.decide.choose import is_ruled_out, parts_of, rank
 from loopkit.simulator.decide.mentions import without_json_quotes
-from loopkit.simulator.decide.parts import from_history, serve_each_part
+from loopkit.simulator.decide.parts import TAKES_A_RESULT, from_history, serve_each_part
 from loopkit.simulator.decide.recall import recall
 from loopkit.simulator.decide.talk import needs_no_tool
 from loopkit.simulator.decide.tools import Tool, Tools
 from loopkit.simulator.decide.turn import Call, Turn
-from loopkit.simulator.decide.words import clip, is_statement, words
+from loopkit.simulator.decide.words import clip, is_statement, respelled, words
 
 RETRY_MAY_HELP = re.compile(r"(?i)\b(?:re-?try|try(?:ing)? (?:it |once )?again|temporar|transient)")
 RETRY_IS_USELESS = re.compile(
@@ -22,35 +24,50 @@ RETRY_IS_USELESS = re.compile(
 )
 READS_AS_A_FAILURE = re.compile(r"(?i).{0,30}\b(?:error|fail|incorrect|invalid)")
 CORRECTION = re.compile(r"""(?i)(?:did you mean|correct \w+ is|again with) ["']([^"']{1,100})["']""")
-ELLIPSIS = re.compile(r"(?i)^(?:and|now|also)\b|\b(?:what about|how about|same for)\b")
-ASKS_FOR_A_LOOKUP = re.compile(r"(?i)\b(?:check|look up)\b")
-ASKS_FOR_A_TOOL = re.compile(r"(?i)\b(?:use|using|call|with) (?:a|the|your) (?:\w+ )?tools?\b")
+ELLIPSIS = re.compile(
+    r"(?i)^(?:ok,? )?(?:and|now|also|no,) |\b(?:what about|how about|same for|i meant|instead)\b"
+    r"|^\w+(?: \w+)?\?$"
+)
+ASKS_FOR_A_TOOL = re.compile(r"(?i)\b(?:use|using|call|with) (?:a|the|your|available) (?:\w+ )?tools?\b")
 ASKS_FOR_ANYTHING = re.compile(r"(?i)\b(?:details|info|information|tell me) (?:about|on) ")
 ASKS_ABOUT_THE_USER = re.compile(r"(?i)\bmy name\b|\bam i\b")
 
 
 def plan(turn: Turn, tools: Tools) -> list[Call]:
-    if not tools or needs_no_tool(turn.question):
+    orders = f"{turn.system}\n{turn.question}"
+    tools = tuple(tool for tool in tools if not forbids(orders, tool.name))
+    if not tools or forbids(orders):
         return []
-    return next((calls for rule in RULES if (calls := rule(turn, tools))), [])
+    rules = [obey_the_system_prompt] if needs_no_tool(turn.question) else RULES
+    return next((calls for rule in rules if (calls := rule(turn, tools))), [])
 
 
 def forced_plan(turn: Turn, tools: Tools, name: str | None) -> list[Call]:
     """With nothing left to look up, a forced model hands in its answer or repeats itself."""
     allowed = tuple(tool for tool in tools if name in (None, tool.name))
-    if not allowed:
-        return [Call(name, {})] if name else []
-    if calls := plan(turn, tuple(tool for tool in allowed if not tool.takes_the_answer)):
+    answers = tuple(tool for tool in allowed if tool.takes_the_answer)
+    lookups = tuple(tool for tool in allowed if tool not in answers)
+    if (calls := plan(turn, lookups)) or not allowed:
         return calls
     if not turn.calls:
-        lookups = [
-            tool for tool in allowed if not tool.takes_the_answer and complete_calls(tool, turn.question)
-        ]
-        return _best_effort(turn, tuple(lookups) or allowed)
-    if answers := tuple(tool for tool in allowed if tool.takes_the_answer):
-        return _best_effort(turn, answers)
-    own = {tool.name for tool in allowed if not tool.on_server}
-    return [call for call in turn.calls if call.name in own][-1:] or _best_effort(turn, allowed)
+        untried = [tool for tool in lookups if not _is_familiar(tool) and complete_calls(tool, turn.question)]
+        return _best_effort(turn, tuple(untried) or answers or allowed)
+    own = {tool.name for tool in lookups if not tool.on_server and not answers}
+    return [call for call in turn.calls if call.name in own][-1:] or _best_effort(turn, answers or allowed)
+
+
+def obey_the_system_prompt(turn: Turn, tools: Tools) -> list[Call]:
+    """An order such as "Call get_user first" holds whatever the question is."""
+    used = {call.name for call in turn.calls}
+    due = [tool for tool in tools if tool.advice.comes_first and not tool.acts and tool.name not in used]
+    if not due:
+        return []
+    tool = min(due, key=lambda tool: turn.system.find(tool.name))
+    if turn.calls and TAKES_A_RESULT.search(turn.system):
+        return list(complete_calls(tool, without_json_quotes(turn.calls[-1].result)))
+    if is_operator(tool) or tool.takes_the_answer or tool in rank(turn.question, tools)[:1]:
+        return []  # A later rule knows better what to give it.
+    return list(complete_calls(tool, turn.question))
 
 
 def retry_once(turn: Turn, tools: Tools) -> list[Call]:
@@ -80,15 +97,22 @@ def continue_the_last_question(turn: Turn, tools: Tools) -> list[Call]:
         if tool.name == last.get("name") and ELLIPSIS.search(turn.question):
             return [tool.call(last["input"] | each) for each in fill(tool, turn.question) if each]
     if last and not lexicon.READING_WORDS.isdisjoint(words(turn.question)[:1]):
-        fetchers = [tool for tool in tools if tool.takes("id") and not tool.acts]
+        fetchers = [tool for tool in tools if "id" in tool.kinds and not tool.acts]
         return next((calls for tool in fetchers if (calls := from_history(tool, turn.question, turn))), [])
     return []
+
+
+def read_through_typos(turn: Turn, tools: Tools) -> list[Call]:
+    if any(part.tools for part in parts_of(turn.question, tools)):
+        return []
+    question = respelled(turn.question, frozenset().union(*(tool.cues for tool in tools)))
+    return serve_each_part(replace(turn, question=question), tools) if question != turn.question else []
 
 
 def take_any_that_fits(turn: Turn, tools: Tools) -> list[Call]:
     """Some requests call for a tool without saying which."""
     for tool in () if turn.calls else tools:
-        calls = complete_calls(tool, turn.question) if _is_invited(tool, turn, len(tools) == 1) else ()
+        calls = complete_calls(tool, turn.question) if _is_invited(tool, turn) else ()
         if calls and not recall(turn.question, turn):
             return list(calls)
     return []
@@ -96,28 +120,30 @@ def take_any_that_fits(turn: Turn, tools: Tools) -> list[Call]:
 
 def search_as_a_last_resort(turn: Turn, tools: Tools) -> list[Call]:
     """A search whose description says when to use it gets the questions that nothing else answers."""
-    searches = [tool for tool in tools if tool.catches_all and not turn.calls]
-    return [
-        call
-        for tool in searches[:1]
-        for part in [part for part in parts_of(turn.question, tools) if _is_a_request(part.text)][:1]
-        if not (ASKS_ABOUT_THE_USER.search(part.text) or recall(part.text, turn))
-        for call in complete_calls(tool, part.text)
-    ]
+    search = next((tool for tool in tools if tool.catches_all), None)
+    if not search or turn.calls or is_ruled_out(turn.question, search):
+        return []
+    for part in parts_of(turn.question, tools):
+        if not (is_statement(part.text) or needs_no_tool(part.text)):
+            is_personal = ASKS_ABOUT_THE_USER.search(part.text) or recall(part.text, turn)
+            return [] if is_personal else list(complete_calls(search, part.text))
+    return []
 
 
 def hand_in_the_answer(turn: Turn, tools: Tools) -> list[Call]:
     """The system prompt may ask for the answer to be given through a tool."""
-    wanted = tuple(tool for tool in tools if tool.takes_the_answer and tool.is_named_in(turn.system))
+    wanted = tuple(tool for tool in tools if tool.takes_the_answer and tool.advice.is_mentioned)
     is_given = any(call.name == tool.name for tool in wanted for call in turn.calls)
     return _best_effort(turn, wanted) if wanted and not is_given else []
 
 
 RULES: list[Callable[[Turn, Tools], list[Call]]] = [
+    obey_the_system_prompt,
     retry_once,
     work_out_a_sum,
     serve_each_part,
     follow_a_result,
+    read_through_typos,
     continue_the_last_question,
     search_as_a_last_resort,
     take_any_that_fits,
@@ -125,25 +151,32 @@ RULES: list[Callable[[Turn, Tools], list[Call]]] = [
 ]
 
 
-def _is_invited(tool: Tool, turn: Turn, is_alone: bool) -> bool:
-    if tool.takes_the_answer or tool.acts:
+def _is_invited(tool: Tool, turn: Turn) -> bool:
+    if tool.takes_the_answer or tool.acts or is_ruled_out(turn.question, tool):
         return False
-    if ASKS_FOR_A_TOOL.search(turn.question):
+    if tool.advice.is_demanded or ASKS_FOR_A_TOOL.search(turn.question):
         return True
-    if (is_alone or not tool.nouns) and ASKS_FOR_A_LOOKUP.search(turn.question):
-        return True
-    # A subject that the lexicon knows, such as weather, would have been recognised in the question.
-    if tool.cues != tool.nouns or (is_statement(turn.question) and not tool.takes("text")):
+    if _is_familiar(tool) or (is_statement(turn.question) and "text" not in tool.kinds):
         return False
-    return tool.is_named_in(turn.system) or bool(ASKS_FOR_ANYTHING.search(turn.question))
+    return not tool.nouns or tool.advice.is_mentioned or bool(ASKS_FOR_ANYTHING.search(turn.question))
 
 
-def _is_a_request(text: str) -> bool:
-    return not is_statement(text) and not needs_no_tool(text)
+def _is_familiar(tool: Tool) -> bool:
+    """A subject that the lexicon knows, such as weather, would have been recognised in the question."""
+    return tool.cues != tool.nouns
 
 
 def _best_effort(turn: Turn, allowed: Tools) -> list[Call]:
     """The most suitable tool, with blanks for whatever the turn does not give."""
-    text = clip("\n".join([*(without_json_quotes(call.result) for call in turn.calls), turn.question]))
-    tool = min((*rank(text, allowed), *allowed), key=lambda tool: not complete_calls(tool, text))
-    return [tool.call(with_blanks(tool.parameters, fill(tool, text)[0]))]
+    text = clip("\n".join([*map(_as_labelled_values, turn.calls[-MOST_RESULTS_READ:]), turn.question]))
+    order = (*rank(text, allowed), *allowed)
+    tool = min(order, key=lambda tool: not complete_calls(tool, text))
+    results = clip("\n".join(call.result for call in turn.calls)) or text
+    given = {name: results if value == text else value for name, value in fill(tool, text)[0].items()}
+    return [tool.call(with_blanks(tool.parameters, given))]
+
+
+def _as_labelled_values(call: Call) -> str:
+    """A tool's name says what its result is: "country Mexico" for get_user_country."""
+    pairs = [("".join(words(call.name)[-1:]), without_json_quotes(call.result)), *call.input.items()]
+    return ". ".join(f"{label} {value}" for label, value in pairs)

@@ -8,7 +8,8 @@ from typing import Any
 from loopkit.simulator.decide import lexicon
 from loopkit.simulator.decide.arithmetic import find_expressions
 from loopkit.simulator.decide.candidates import Source
-from loopkit.simulator.decide.tools import Parameter, Tool
+from loopkit.simulator.decide.schema import Parameter
+from loopkit.simulator.decide.tools import Tool
 from loopkit.simulator.decide.words import content_words, stem, stems, with_hints, words
 
 # What opens a message: a colon, "saying", or "that" after "note" or the end of an address.
@@ -19,6 +20,12 @@ DICTATION = re.compile(
 LIST_SEPARATOR = re.compile(r"[,;]\s*(?:and |or )?| and |\n(?:[-*] |\d{1,3}[.)] )?")
 TOPIC_LEAD_IN = re.compile(r"\b(?:about|for|on|regarding|mentions?|mentioning) ")
 ASSIGNED = r"""(?:"([^"]*)"|'([^']*)'|(?P<bare>[^,;\n}\]]{1,300}?)(?=[,;\n}\]]|\.?$|\. | and ))"""
+THIS_FOLDER = re.compile(r"\b(?:current|this|working) (?:directory|folder)\b")
+# "Remind me to call Ada at 5pm": a verb, its object, and a short tail that says where or when.
+ORDER = re.compile(
+    r"(?i)(?:please |(?:can|could) you )*(\w+) (?:me (?:to|about) )?(.+?)"
+    r"((?: (?:to|into|at|on)(?: \S+){1,3}?)?)[.?]?"
+)
 ASKING = stems(lexicon.ASKING_FOR_A_SEARCH)
 
 
@@ -31,7 +38,7 @@ def read_options(parameter: Parameter, source: Source) -> list[Any]:
     named.sort(key=lambda option: source.text.lower().find(str(option).lower()))
     hinted = [each for each in parameter.options if with_hints(stems(str(each))) & said]
     if parameter.is_list or len(source.tool.parameters) == 1:
-        return named
+        return named or hinted[:1]
     return (named or hinted or list(parameter.options if parameter.required else ()))[:1]
 
 
@@ -42,8 +49,7 @@ def read_flag(parameter: Parameter, source: Source) -> list[Any]:
     places = [index for index, word in enumerate(said) if stem(word) in parameter.nouns]
     if not places:
         return [False] if parameter.required else []
-    is_denied = lexicon.NEGATIONS.intersection(said[max(places[0] - 4, 0) : places[0]])
-    return [not is_denied and said[places[-1] + 1 :][:1] not in (["false"], ["no"])]
+    return [lexicon.NEGATIONS.isdisjoint(said[max(places[0] - 4, 0) : places[0]])]
 
 
 def read_json(parameter: Parameter, source: Source) -> list[Any]:
@@ -82,7 +88,11 @@ def read_part_of_a_name(parameter: Parameter, source: Source) -> list[Any]:
 
 
 def read_expression(parameter: Parameter, source: Source) -> list[Any]:
-    return find_expressions(source.text) if parameter.kind == "expression" else []
+    return list(find_expressions(source.text)) if parameter.kind == "expression" else []
+
+
+def read_this_folder(parameter: Parameter, source: Source) -> list[Any]:
+    return ["."] if parameter.kind == "path" and THIS_FOLDER.search(source.text) else []
 
 
 def read_query(parameter: Parameter, source: Source) -> list[Any]:
@@ -103,7 +113,7 @@ def read_query(parameter: Parameter, source: Source) -> list[Any]:
 
 
 def read_text(parameter: Parameter, source: Source) -> list[Any]:
-    """What is quoted or dictated, or failing that the whole text. A heading takes its first words."""
+    """What is quoted or dictated, or failing that what is asked for. A heading takes its first words."""
     if parameter.kind != "text":
         return []
     quoted = source.mentions("quoted")
@@ -111,22 +121,25 @@ def read_text(parameter: Parameter, source: Source) -> list[Any]:
         return own[:1]
     if not parameter.required and len(source.tool.parameters) > 1:
         return []
+    if parameter.name == "title" and not source.tool.acts and (names := source.mentions("name")):
+        return [(quoted or names)[-1].value]
     dictation = DICTATION.search(source.text)
     if quoted and not (dictation and dictation.end() < quoted[0].start):
         text = quoted[-1].value
     else:
-        text = source.text[dictation.end() if dictation else 0 :].strip()
+        text = source.text[dictation.end() :].strip() if dictation else _object_of(source)
     is_heading = parameter.name in ("subject", "title") and len(source.tool.parameters) > 1
     return [" ".join(text.split()[:8]) if is_heading else text] if text else []
 
 
 READERS: list[Callable[[Parameter, Source], list[Any]]] = [
     read_options,
-    read_flag,
     read_json,
     read_assignment,
+    read_flag,
     read_part_of_a_name,
     read_expression,
+    read_this_folder,
     read_query,
     read_text,
 ]
@@ -134,6 +147,15 @@ READERS: list[Callable[[Parameter, Source], list[Any]]] = [
 
 def _name_pattern(parameter: Parameter) -> str:
     return r"(?i)\b" + re.escape(parameter.name[:64]).replace("_", "[_ ]")
+
+
+def _object_of(source: Source) -> str:
+    """What follows the tool's own verb. The tail goes if it is about the tool or another argument."""
+    text, tool = source.text.strip(), source.tool
+    order = ORDER.fullmatch(text)
+    if not order or not stems(order[1]) & tool.cues:
+        return text
+    return order[2] if len(tool.required) > 1 or stems(order[3]) & tool.cues else order[2] + order[3]
 
 
 def _topic(text: str, tool: Tool) -> str:

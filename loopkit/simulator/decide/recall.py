@@ -1,35 +1,23 @@
 """Finding a fact in what the request carries: the only memory that the model has."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 
-from loopkit.simulator.decide.turn import Turn, text_of
-from loopkit.simulator.decide.words import (
-    clip,
-    content_words,
-    is_statement,
-    opens_a_request,
-    sentences,
-    stems,
-)
+from loopkit.simulator.decide.turn import Turn
+from loopkit.simulator.decide.words import content_words, is_statement, opens_a_request, sentences, stems
 
 NOT_TOLD = "I have not been told that in this conversation, so I do not know."
 CANNOT_ANSWER = "I am a simulator, not a language model, so I cannot answer that."
-STOCK_PHRASE = re.compile(r"I have not been told|I am a simulator|(?:Next, )?I will use")  # Not facts.
+STOCK_PHRASE = re.compile(
+    r"I have not been told|I have no tool|I am a simulator|(?:Next, )?I will use"
+)  # Not facts.
 PERSONAL = re.compile(
     r"(?i)\b(?:my|our|earlier|remind|remember|recall|(?:am|do|did|was|have) (?:i|we)|did you)\b"
 )
 INTRODUCTION = re.compile(r"\b(?:I am|I['’]m|[Cc]all me|[Tt]his is) [A-Z]")
-SWAPS = {
-    "my": "your",
-    "our": "your",
-    "mine": "yours",
-    "i am": "you are",
-    "i was": "you were",
-    "i'm": "you're",
-}
-SWAPS |= {"i": "you", "me": "you", "we": "you"}
+SWAPS = {"my": "your", "our": "your", "mine": "yours", "i am": "you are", "i was": "you were"}
+SWAPS |= {"i'm": "you're", "i": "you", "me": "you", "we": "you"}
 FIRST_PERSON = re.compile(rf"(?i)\b(?:{'|'.join(SWAPS)})\b(?![-.]\w)")
 ABOUT_ASKING = stems("remind remember recall told mention mentioned gave ask asked repeat")
 
@@ -45,7 +33,9 @@ def recall(question: str, turn: Turn) -> str:
         return ""
     best, most = "", len(wanted) * 0.6
     is_about_the_model = re.search(r"(?i)\byour\b", question) and not is_about_the_conversation(question)
-    for role, text in [("system", turn.system)] if is_about_the_model else _said(turn):
+    stated = " ".join(filter(is_statement, sentences(turn.question)))
+    said = () if is_about_the_model else chain([("user", stated)], turn.said())
+    for role, text in chain(said, [("system", turn.system)]):
         for sentence, known in _facts(text):
             # A sentence that only repeats the question holds no answer.
             if (shared := len(wanted & known)) > most and (known - wanted or any(map(str.isdigit, sentence))):
@@ -61,16 +51,6 @@ def _subject(question: str) -> frozenset[str]:
         return stems("name")
     narrowed = re.search(r"(?i)\bmy .*|(?<=\bdo i ).*", question)
     return content_words(narrowed[0] if narrowed else question) - ABOUT_ASKING
-
-
-def _said(turn: Turn) -> Iterator[tuple[str, str]]:
-    yield "user", " ".join(filter(is_statement, sentences(turn.question)))
-    for role, block in turn.earlier():
-        if block.get("type") == "text":
-            yield role, clip(block["text"])
-        elif block.get("type") == "tool_result" and not block.get("is_error"):
-            yield "tool", clip(text_of(block.get("content")))
-    yield "system", turn.system
 
 
 @lru_cache(maxsize=4096)

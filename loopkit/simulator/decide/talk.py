@@ -5,8 +5,9 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from loopkit.simulator.decide import lexicon
+from loopkit.simulator.decide.advice import forbids
 from loopkit.simulator.decide.arguments import fill
-from loopkit.simulator.decide.choose import Part, parts_of
+from loopkit.simulator.decide.choose import Part, is_ruled_out, parts_of
 from loopkit.simulator.decide.recall import CANNOT_ANSWER, NOT_TOLD, is_about_the_conversation, recall
 from loopkit.simulator.decide.tools import Tools
 from loopkit.simulator.decide.turn import Call, Turn
@@ -21,9 +22,6 @@ REPEAT = re.compile(
     r"(?:\b[^:\n\"]{0,60}:\s*|(?: exactly| only| just)? (?=[\"'])| exactly )"
 )
 COUNT = re.compile(r"(?i)\bcount (?:up |down )?(?:from (-?\d{1,9}) )?(?:up |down )?to (-?\d{1,9})\b")
-NO_TOOLS = re.compile(
-    r"(?i)\b(?:not|don't|never|without) (?:call|use|calling|using) (?:\w+ )?tools?\b(?! \w)"
-)
 OWN_WORDS = re.compile(
     r"(?i)\b(?:did i (?:just |first )?(?:say|ask(?: about)?)|i said"
     r"|my (?:first|last) (?:message|question))\W*$"
@@ -36,19 +34,15 @@ def answer(turn: Turn, tools: Tools) -> str:
 
 @lru_cache(maxsize=256)
 def needs_no_tool(question: str) -> bool:
-    return bool(
-        _pleasantry(question) or REPEAT.match(question) or COUNT.match(question) or NO_TOOLS.search(question)
-    )
+    return bool(_pleasantry(question) or REPEAT.match(question) or COUNT.match(question) or forbids(question))
 
 
 def report_results(turn: Turn, tools: Tools) -> str:
     """Quote each result beside its own call, then answer any part that was about the conversation."""
     if not turn.calls:
         return ""
-    recovered = {call.key for call in turn.calls if not call.failed}
-    lines = [
-        _quote(call) for call in turn.calls[-MOST_QUOTED:] if not (call.failed and call.key in recovered)
-    ]
+    calls = turn.calls[-MOST_QUOTED:]
+    lines = [_quote(call) for call in calls if not (call.failed and _was_repaired(call, calls, turn, tools))]
     parts = parts_of(turn.question, tools)
     lines += [_recollection(part, turn) for part in parts if len(parts) > 1]
     return "\n".join(filter(None, lines))
@@ -80,7 +74,7 @@ def acknowledge(turn: Turn, tools: Tools) -> str:
 def quote_the_user(turn: Turn, tools: Tools) -> str:
     if not OWN_WORDS.search(turn.question):
         return ""
-    said = [block["text"] for role, block in turn.earlier() if role == "user" and block.get("type") == "text"]
+    said = [text for role, text in turn.said() if role == "user"]
     return (
         f"You said: {_shorten(said[-1 if 'first' in turn.question else 0], LONGEST_QUOTE)}"
         if said
@@ -108,6 +102,11 @@ def ask_for_an_argument(turn: Turn, tools: Tools) -> str:
     return ""
 
 
+def heed_a_warning(turn: Turn, tools: Tools) -> str:
+    ruled_out = [tool.name for tool in tools if is_ruled_out(turn.question, tool)]
+    return f"I have no tool for that: {ruled_out[0]} is described as not for it." if ruled_out else ""
+
+
 def admit_not_being_told(turn: Turn, tools: Tools) -> str:
     return NOT_TOLD if is_about_the_conversation(turn.question) else ""
 
@@ -121,15 +120,14 @@ RULES: list[Callable[[Turn, Tools], str]] = [
     quote_the_user,
     remember,
     ask_for_an_argument,
+    heed_a_warning,
     admit_not_being_told,
 ]
 
 
 @lru_cache(maxsize=256)
 def _pleasantry(question: str) -> str:
-    said = set(
-        words(question)[:2] if re.match(r"(?i)say (?:hello|hi) (?:in|to)\b", question) else words(question)
-    )
+    said = set(words(question))
     if said - lexicon.SMALL_TALK - lexicon.FILLER or any(map(str.isdigit, question)):
         return ""
     if said & lexicon.GREETINGS:
@@ -141,6 +139,25 @@ def _pleasantry(question: str) -> str:
 def _only_states(question: str) -> bool:
     said = [sentence for sentence in sentences(question) if not _pleasantry(sentence)]
     return bool(said) and all(map(is_statement, said))
+
+
+def _was_repaired(failure: Call, calls: list[Call], turn: Turn, tools: Tools) -> bool:
+    """A later success is a repair, unless the two calls were asked for separately."""
+
+    def values(call: Call) -> set[str]:
+        return {str(value)[:LONGEST_QUOTE].lower() for value in call.input.values()}
+
+    def is_in(text: str, call: Call) -> bool:
+        return all(value in text.lower() for value in values(call))
+
+    exists = any(tool.name == failure.name for tool in tools)
+    return any(
+        values(failure) <= values(call)
+        or is_in(failure.result, call)
+        or is_in(turn.question, failure) != is_in(turn.question, call)
+        for call in calls
+        if call.round > failure.round and not call.failed and (call.name == failure.name or not exists)
+    )
 
 
 def _recollection(part: Part, turn: Turn) -> str:

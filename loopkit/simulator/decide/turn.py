@@ -12,7 +12,6 @@ from loopkit.simulator.decide.words import clip, content_words
 from loopkit.simulator.wire import Json
 
 RECENT_BLOCKS = 12
-RESULTS = ("tool_result", "web_search_tool_result")
 
 
 @dataclass(slots=True)  # Not frozen: the result is filled in when it is read.
@@ -37,7 +36,7 @@ class Turn:
     question: str  # Clipped, if it is very long.
     system: str
     calls: list[Call]
-    open_searches: list[tuple[str, str]]  # Id and query.
+    open_calls: dict[str, Call]  # The server's, by id.
     prefill: str
 
     @property
@@ -51,6 +50,14 @@ class Turn:
 
     def recent(self) -> list[tuple[str, Json]]:
         return list(islice(self.earlier(), RECENT_BLOCKS))
+
+    def said(self) -> Iterator[tuple[str, str]]:
+        """The speaker and text of everything before this turn, newest first. A result's speaker is "tool"."""
+        for role, block in self.earlier():
+            if block.get("type") == "text":
+                yield role, clip(block["text"])
+            elif block.get("type") == "tool_result" and not block.get("is_error"):
+                yield "tool", clip(text_of(block.get("content")))
 
     def earlier(self) -> Iterator[tuple[str, Json]]:
         """The role and block of everything before this turn, newest first."""
@@ -69,10 +76,10 @@ def read_turn(request: Json) -> Turn:
     while start > 0 and messages[start - 1]["role"] == "user" and _asks_something(messages[start - 1]):
         start -= 1
     question = "\n".join(text_of(message["content"]) for message in messages[start : last + 1]).strip()
-    calls, open_searches = _calls_in(messages[last + 1 :])
+    calls, open_calls = _calls_in(messages[last + 1 :])
     prefill = text_of(messages[-1]["content"]) if messages[-1]["role"] == "assistant" else ""
     system = clip(text_of(request.get("system")))
-    return Turn(request, start, question, clip(question), system, calls, open_searches, prefill)
+    return Turn(request, start, question, clip(question), system, calls, open_calls, prefill)
 
 
 def blocks_of(content: Any) -> list[Json]:
@@ -98,22 +105,20 @@ def _asks_something(message: Json) -> bool:
     return clip(text_of(content)).lower().strip(" .!").removeprefix("please ") not in lexicon.NUDGES
 
 
-def _calls_in(messages: list[Json]) -> tuple[list[Call], list[tuple[str, str]]]:
-    """The calls with their results, and the searches still open. A draft's blocks have no ids yet."""
+def _calls_in(messages: list[Json]) -> tuple[list[Call], dict[str, Call]]:
+    """The calls with their results, and the server's open calls. A draft's blocks have no ids yet."""
     calls: list[Call] = []
     waiting: dict[str | None, Call] = {}
     for index, message in enumerate(messages):
         for block in () if isinstance(message["content"], str) else message["content"]:
             kind = block["type"]
-            if kind == "tool_use" or (kind == "server_tool_use" and block.get("name") == "web_search"):
+            if kind in ("tool_use", "server_tool_use"):
                 arguments = block["input"] if isinstance(block.get("input"), dict) else {}
                 calls.append(Call(block["name"], arguments, kind != "tool_use", index))
                 waiting[block.get("id")] = calls[-1]
-            elif kind in RESULTS and (call := waiting.pop(block.get("tool_use_id"), None)):
+            elif kind.endswith("tool_result") and (call := waiting.pop(block.get("tool_use_id"), None)):
                 call.result, call.failed = _outcome(block)
-    return calls, [
-        (key, str(call.input.get("query"))) for key, call in waiting.items() if key and call.on_server
-    ]
+    return calls, {key: call for key, call in waiting.items() if key and call.on_server}
 
 
 def _outcome(block: Json) -> tuple[str, bool]:
@@ -121,5 +126,5 @@ def _outcome(block: Json) -> tuple[str, bool]:
     if block["type"] == "tool_result":
         return clip(text_of(content)), bool(block.get("is_error"))
     if isinstance(content, dict):
-        return str(content.get("error_code")), True
+        return str(content.get("error_code", "")), "error_code" in content
     return clip("; ".join(f"{page.get('title')} ({page.get('url')})" for page in blocks_of(content))), False

@@ -2,6 +2,7 @@
 
 from urllib.parse import quote_plus
 
+from loopkit.simulator.decide.built_in import unavailable
 from loopkit.simulator.decide.turn import Turn
 from loopkit.simulator.wire import Json
 
@@ -24,8 +25,12 @@ def result(query: str) -> Json:
 
 
 def finish_open_searches(turn: Turn) -> list[Json]:
-    """A resumed reply opens with the result that the paused one was waiting for."""
-    return [result(query) | {"tool_use_id": search_id} for search_id, query in turn.open_searches]
+    """A resumed reply opens with the results that the paused one was waiting for, from any server tool."""
+    return [
+        (result(str(call.input.get("query"))) if call.name == "web_search" else unavailable(call.name))
+        | {"tool_use_id": call_id}
+        for call_id, call in turn.open_calls.items()
+    ]
 
 
 def run(queries: list[str], request: Json, finished: int, limit: int) -> list[Json]:
