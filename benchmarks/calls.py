@@ -11,10 +11,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import anthropic
+import httpx2
 from measuring import Row, history, side_by_side
 from support.serving import printed
 
-from loopkit import MODEL, connect
+from loopkit import MODEL, connect, exchanges
 from loopkit.lessons.toolbox import WEATHER_TOOL
 
 PEER = "@copilotkit/aimock@1.44"
@@ -58,21 +59,32 @@ def calling(client: anthropic.Anthropic, length: int) -> Callable[[], None]:
     return turn
 
 
+def constant(reply: bytes) -> anthropic.Anthropic:
+    """The limit for any simulator: the SDK over a transport that does no work."""
+    headers = {"content-type": "application/json"}
+    transport = httpx2.MockTransport(lambda _: httpx2.Response(200, headers=headers, content=reply))
+    return client_for("http://constant.invalid", httpx2.Client(transport=transport, trust_env=False))
+
+
+def client_for(url: str, http_client: httpx2.Client) -> anthropic.Anthropic:
+    return anthropic.Anthropic(api_key="none", base_url=url, http_client=http_client)
+
+
 def rows() -> Iterator[Row]:
     with contextlib.redirect_stdout(io.StringIO()):
         ours = connect()
+    calling(ours, 1)()
     with aimock() as url:
-        peer = anthropic.Anthropic(
-            api_key="none", base_url=url, http_client=anthropic.DefaultHttpxClient(trust_env=False)
-        )
+        peer = client_for(url, anthropic.DefaultHttpxClient(trust_env=False))
+        clients = ours, peer, constant(exchanges(ours)[-1].received)
         for length, target in ((1, 1.5), (201, 1.2)):
-            sides = calling(ours, length), calling(peer, length)
+            sides = [calling(client, length) for client in clients]
             side_by_side(ROUNDS, *sides)  # Node's compiler needs a while to reach full speed.
-            here, there = (1000 * taken / CALLS_A_TURN for taken in side_by_side(ROUNDS, *sides))
-            measured = f"{here:.2f} ms against {there:.2f} ms: {there / here:.2f}×"
+            here, there, limit = (1000 * taken / CALLS_A_TURN for taken in side_by_side(ROUNDS, *sides))
             yield Row(
                 f"An SDK call, history of {length}, against aimock",
-                measured,
+                f"{here:.2f} ms against {there:.2f} ms: {there / here:.2f}×. "
+                f"A constant reply takes {limit:.2f} ms: {there / limit:.2f}×",
                 f"{target}× faster",
                 there / here >= target,
             )

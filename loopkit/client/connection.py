@@ -14,12 +14,12 @@ from loopkit.simulator.models import DEFAULT_MODEL, find_model
 
 def connect() -> Anthropic:
     """A real SDK client. It prints which mode is on."""
-    return Anthropic(**_arguments(LiveClient, httpx2.Client))
+    return Anthropic(**_arguments(LiveClient, simulated.SimulatedClient))
 
 
 def connect_async() -> AsyncAnthropic:
     """The same as `connect()`, for `await`."""
-    return AsyncAnthropic(**_arguments(AsyncLiveClient, httpx2.AsyncClient))
+    return AsyncAnthropic(**_arguments(AsyncLiveClient, simulated.AsyncSimulatedClient))
 
 
 def _arguments(live_class: type, simulated_class: type) -> dict[str, Any]:
@@ -34,9 +34,7 @@ def _simulated(settings: Settings, client_class: type) -> dict[str, Any]:
             f"Remove LOOPKIT_MODEL from .env and the environment to get {DEFAULT_MODEL}."
         )
     print(f"Simulated mode: the real SDK talks to a simulator of {settings.model}. No key, network or cost.")
-    return simulated.NO_CREDENTIALS | {
-        "http_client": simulated.over(simulated.SimulatorTransport(), client_class)
-    }
+    return simulated.NO_CREDENTIALS | {"http_client": client_class()}
 
 
 def _live(settings: Settings, client_class: type) -> dict[str, Any]:

@@ -1,14 +1,14 @@
-"""The real SDK with the simulator for a transport."""
+"""The real SDK, with the simulator where the network would be."""
 
-from collections import deque
 from collections.abc import Iterable
+from datetime import timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import httpx2
 from anthropic import Anthropic
 
-from loopkit.client.log import Exchange, Log, keep, log_of
+from loopkit.client.log import Exchange, keep, log_of
 from loopkit.simulator.models import DEFAULT_MODEL
 from loopkit.simulator.wire import ConnectionDropped
 
@@ -23,10 +23,13 @@ NO_CREDENTIALS: dict[str, Any] = {"api_key": "simulated", "base_url": "http://si
 stand_ins: set[str] = set()
 
 
-class SimulatorTransport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
+class Simulating:
+    """An HTTP client with no use for cookies, redirects or timeouts, which cost a tenth of a call."""
+
     def __init__(self, scenarios: Iterable["Scenario"] = (), then: "Scenario | None" = None) -> None:
-        self.scenarios, self.then = scenarios, then
-        self.log: Log = deque()
+        options: dict[str, Any] = {"transport": httpx2.MockTransport(self.answer), "trust_env": False}
+        super().__init__(**options)
+        self.scenarios, self.then, self.log = scenarios, then, log_of(self)
 
     @cached_property
     def simulator(self) -> "Simulator":
@@ -34,25 +37,37 @@ class SimulatorTransport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
 
         return Simulator(self.scenarios, self.then)
 
-    def handle_request(self, request: httpx2.Request) -> httpx2.Response:
+    def build_request(self, method: str, url: Any, *, timeout: Any = None, **parts: Any) -> httpx2.Request:
+        return httpx2.Request(method, url, **parts)
+
+    def answer(self, request: httpx2.Request) -> httpx2.Response:
         body = request.read()
         exchange = Exchange(body)
         keep(exchange, self.log)
         for model in stand_ins:
             body = body.replace(f'"model":"{model}"'.encode(), f'"model":"{DEFAULT_MODEL}"'.encode())
         try:
-            answer = self.simulator.handle(
-                request.method, request.url.raw_path.decode(), request.headers, body
-            )
+            answer = self.simulator.handle(request.method, request.url.path, request.headers, body)
         except ConnectionDropped as dropped:
             exchange.scenario = "dropped_connection"
             raise httpx2.RemoteProtocolError("Staged: the connection dropped.", request=request) from dropped
         exchange.status, exchange.received, exchange.scenario = answer.status, answer.body, answer.scenario
-        return httpx2.Response(answer.status, headers=answer.headers, stream=httpx2.ByteStream(answer.body))
+        response = httpx2.Response(
+            answer.status, headers=answer.headers, content=answer.body, request=request
+        )
+        response.elapsed = timedelta()
+        return response
 
-    async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
+
+class SimulatedClient(Simulating, httpx2.Client):
+    def send(self, request: httpx2.Request, **_: Any) -> httpx2.Response:
+        return self.answer(request)
+
+
+class AsyncSimulatedClient(Simulating, httpx2.AsyncClient):
+    async def send(self, request: httpx2.Request, **_: Any) -> httpx2.Response:
         await request.aread()
-        return self.handle_request(request)
+        return self.answer(request)
 
 
 class StagedAnthropic(Anthropic):
@@ -68,15 +83,4 @@ class StagedAnthropic(Anthropic):
 
 def simulate(*scenarios: "Scenario", then: "Scenario | None" = None) -> Anthropic:
     """Simulated even in live mode. Each valid request takes the next scenario; after the last, `then`."""
-    return staged_client(SimulatorTransport(scenarios, then))
-
-
-def staged_client(transport: SimulatorTransport) -> Anthropic:
-    return StagedAnthropic(**NO_CREDENTIALS, http_client=over(transport))
-
-
-def over(transport: SimulatorTransport, client_class: Any = httpx2.Client) -> Any:
-    """An HTTP client, sync or async, that reaches nothing but this transport."""
-    http_client = client_class(transport=transport, trust_env=False)
-    transport.log = log_of(http_client)
-    return http_client
+    return StagedAnthropic(**NO_CREDENTIALS, http_client=SimulatedClient(scenarios, then))

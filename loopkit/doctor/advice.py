@@ -38,10 +38,16 @@ ADVICE = (
         "unanswered_call",
         "06-returning-results",
         "A call has no result.",
-        "The loop ran only the first of several calls, or stored the reply and then stopped short: a "
-        "cancel, an exception, or a cap on rounds.",
+        "The loop stored the reply and then stopped short: a cancel, an exception, or a cap on rounds.",
         "Answer every `tool_use` in the very next message. A call that you did not run gets a result "
         "with `is_error` true that says why.",
+    ),
+    Advice(
+        "batch_partly_answered",
+        "08-parallel-calls",
+        "A reply made several calls, and only some have a result.",
+        "The loop takes only the first call, or skips those that failed or found nothing.",
+        "Go through every `tool_use` block of the reply, and send one result for each, all in one message.",
     ),
     Advice(
         "result_not_first",

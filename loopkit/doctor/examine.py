@@ -79,10 +79,13 @@ def _rejections(request: Json, seen: Merged, bare: bool) -> Iterator[Fault]:
 def _findings(seen: Merged, rejections: list[Fault], number: int | None) -> Iterator[Finding]:
     uses = uses_in(seen)
     answered_late = {(use.called_at, use.call["id"]) for use in uses}
+    partly_answered = {use.called_at for use in uses}
     for fault in rejections:
         named = re.search(r"immediately after: ([\w-]+)", fault.message)
         misplaced = named and (_message_of(fault.where), named[1]) in answered_late
-        yield _finding("result_not_first" if misplaced else fault.rule, fault.where, fault.message, number)
+        partly = named and _message_of(fault.where) in partly_answered
+        rule = "result_not_first" if misplaced else "batch_partly_answered" if partly else fault.rule
+        yield _finding(rule, fault.where, fault.message, number)
     rejected = {fault.where for fault in rejections}
     for harm in HARMS:
         for where in harm(seen, uses):

@@ -16,8 +16,8 @@ import httpx2
 from anthropic import Anthropic
 
 from loopkit.client.live import NotSent, offline
-from loopkit.client.log import Exchange, recording
-from loopkit.client.simulated import SimulatorTransport, staged_client
+from loopkit.client.log import Exchange, Log, recording
+from loopkit.client.simulated import NO_CREDENTIALS, SimulatedClient, StagedAnthropic
 from loopkit.primm.guard import Guard
 from loopkit.primm.tracebacks import describe, own_lines, own_traceback
 from loopkit.simulator.scenarios import Scenario
@@ -63,15 +63,15 @@ class Attempt:
         return self.value
 
 
-class CappedTransport(SimulatorTransport):
-    trial: "Trial"
+class CappedClient(SimulatedClient):
+    guard: Guard
 
-    def handle_request(self, request: httpx2.Request) -> httpx2.Response:
+    def answer(self, request: httpx2.Request) -> httpx2.Response:
         if len(self.log) >= MOST_REQUESTS:
-            self.trial.guard.abort(
+            self.guard.abort(
                 f"Your code sent {MOST_REQUESTS} requests with no end in sight, so it was stopped."
             )
-        return super().handle_request(request)
+        return super().answer(request)
 
 
 @dataclass
@@ -81,15 +81,15 @@ class Trial:
     code: Namespace
     random: Random
     guard: Guard
-    transports: list[CappedTransport] = field(default_factory=list)
+    logs: list[Log] = field(default_factory=list)
     last_error: Exception | None = None
 
     def client(self, *scenarios: Scenario, then: Scenario | None = None) -> Anthropic:
         """A fresh simulated client. A failure shows the transcript of the newest one that was used."""
-        transport = CappedTransport(scenarios, then)
-        transport.trial = self
-        self.transports.append(transport)
-        return staged_client(transport)
+        capped = CappedClient(scenarios, then)
+        capped.guard = self.guard
+        self.logs.append(capped.log)
+        return StagedAnthropic(**NO_CREDENTIALS, http_client=capped)
 
     def attempt(self, name: str, /, *args: Any, **kwargs: Any) -> Attempt:
         self.last_error = None
@@ -141,7 +141,7 @@ def run_check(check: Check, code: Namespace, seed: int | None = None) -> Result:
     with offline(), recording() as log, redirect_stdout(Tail()) as printed:
         trial.guard.run(lambda: check.run(trial))
     guard, error = trial.guard, trial.guard.error
-    logs = [transport.log for transport in trial.transports if transport.log]
+    logs = list(filter(None, trial.logs))
 
     def failed(message: str, place: str = "", compared: Mapping[str, Any] | None = None) -> Result:
         exchanges = list(logs[-1]) if logs else []

@@ -105,7 +105,7 @@ def _parse(body: bytes) -> Any:
     if len(body) > MAX_BODY_BYTES:
         raise too_large()
     try:
-        return from_json(body, allow_inf_nan=False)  # It also refuses nesting deeper than 200.
+        return from_json(body, allow_inf_nan=False, cache_strings="keys")  # It refuses nesting past 200.
     except ValueError as error:
         reason = (
             HALF_A_CHARACTER if "hex escape" in str(error) else f"The request body is not valid JSON: {error}"

@@ -2,7 +2,6 @@
 
 import json
 import re
-from functools import lru_cache
 from typing import Any
 
 from loopkit.simulator.wire import Json
@@ -20,17 +19,31 @@ TOOL, CALL, ARGUMENT, RESULT = 8, 18, 15, 15
 TOOL_PROMPT = {"auto": 496, "none": 496, "any": 588, "tool": 599}
 THINKING_PROMPT = 30
 ATTACHMENT = 1_500  # Images and PDFs are not read, so each gets a typical size.
-LONGEST_CACHED_TEXT = 4_000
+MOST_CACHED_TEXTS, LONGEST_CACHED_TEXT = 8_192, 4_000
 
 
-def text_tokens(text: str) -> int:
-    return _remembered_count(text) if len(text) <= LONGEST_CACHED_TEXT else _count(text)
+class Counts(dict[str, int]):
+    """Each request repeats the last one's texts, and a lookup here runs no Python."""
+
+    def __missing__(self, text: str) -> int:
+        estimate = sum(weight * len(piece.findall(text)) for piece, weight in PIECES)
+        count = max(round(estimate), 1) if text else 0
+        if len(self) >= MOST_CACHED_TEXTS:
+            self.clear()
+        if len(text) <= LONGEST_CACHED_TEXT:
+            self[text] = count
+        return count
+
+
+text_tokens = Counts().__getitem__
 
 
 def input_tokens(request: Json) -> int:
     messages = request["messages"]
     total = REQUEST + MESSAGE * len(messages) + content_tokens(request.get("system"))
-    total += sum([content_tokens(message["content"]) for message in messages])
+    for message in messages:
+        content = message["content"]
+        total += text_tokens(content) if type(content) is str else sum(map(block_tokens, content))
     if tools := request.get("tools"):
         total += TOOL_PROMPT[(request.get("tool_choice") or {}).get("type", "auto")]
         total += sum(map(_tool_tokens, tools))
@@ -55,7 +68,8 @@ def content_tokens(content: Any) -> int:
 def block_tokens(block: Json) -> int:
     match block.get("type"):
         case "text":
-            return content_tokens(block.get("text"))
+            text = block.get("text")
+            return text_tokens(text) if type(text) is str else 0
         case "tool_use" | "server_tool_use":
             total = CALL + content_tokens(block.get("name"))
             if isinstance(arguments := block.get("input"), dict):
@@ -86,10 +100,4 @@ def _tool_tokens(tool: Json) -> int:
     return TOOL + text_tokens(_as_json(shown))
 
 
-def _count(text: str) -> int:
-    estimate = sum(weight * len(piece.findall(text)) for piece, weight in PIECES)
-    return max(round(estimate), 1) if text else 0
-
-
 _as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
-_remembered_count = lru_cache(maxsize=8192)(_count)

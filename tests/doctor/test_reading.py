@@ -24,7 +24,7 @@ SAVED_AS = {
 @pytest.mark.parametrize("data", SAVED_AS.values(), ids=SAVED_AS)
 def test_every_way_of_saving_gives_the_same_findings(data):
     assert [(f.rule, f.where) for f in diagnose(data).findings] == [
-        ("unanswered_call", "messages.2.content.1")
+        ("batch_partly_answered", "messages.2.content.1")
     ]
 
 
