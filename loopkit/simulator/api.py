@@ -4,12 +4,14 @@ import itertools
 import logging
 from collections import deque
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from pydantic_core import from_json, to_json
 
 from loopkit.simulator.reply import reply
 from loopkit.simulator.scenarios import Scenario
+from loopkit.simulator.settled import Settled
 from loopkit.simulator.stream import as_event_stream
 from loopkit.simulator.tokens import input_tokens
 from loopkit.simulator.validate import HALF_A_CHARACTER, faults
@@ -29,19 +31,14 @@ class Simulator:
     def __init__(self, scenarios: Iterable[Scenario] = (), then: Scenario | None = None) -> None:
         self._queue = deque(scenarios)
         self._then = then
+        self._settled = Settled()
 
     def handle(self, method: str, path: str, headers: Mapping[str, str], body: bytes) -> Response:
         """Answer as the API would. Raises ConnectionDropped when a scenario stages that."""
         staged = None
         try:
             route = _route(method, path)
-            request = _parse(body)
-            if isinstance(request, dict) and request.get("thread"):
-                # On this code the SDK's tool runner falls back to plain stateless requests.
-                details = {"error_code": "thread_unsupported_request"}
-                return error_response(_bad_request(NO_THREADS), details=details)
-            for fault in faults(request, version=_version(headers), counting=route == COUNT_TOKENS):
-                raise ApiError(fault.status, fault.type, fault.message)
+            request = self._valid_request(body, _version(headers), counting=route == COUNT_TOKENS)
             if route == COUNT_TOKENS:
                 return _success(to_json({"input_tokens": input_tokens(request)}))
             scenario = self._next_scenario()
@@ -59,6 +56,15 @@ class Simulator:
             logging.getLogger(__name__).exception(SIMULATOR_BUG)
             return error_response(_bad_request(f"{SIMULATOR_BUG}: {bug!r}"), staged)
 
+    def _valid_request(self, body: bytes, version: str, counting: bool) -> Json:
+        settled, request = self._settled, None
+        if len(body) <= MAX_BODY_BYTES and (rest := settled.cut_from(body)):
+            with suppress(ApiError):  # An error must count from the start, so it is found again below.
+                request = settled.put_before(_checked(rest, version, counting))
+        request = request or _checked(body, version, counting)
+        self._settled = settled.advanced(body, request["messages"])
+        return request
+
     def _next_scenario(self) -> Scenario | None:
         try:
             return self._queue.popleft()  # Atomic, so two threads never take the same one.
@@ -66,11 +72,12 @@ class Simulator:
             return self._then
 
 
-def error_response(error: ApiError, scenario: str | None = None, details: Json | None = None) -> Response:
+def error_response(error: ApiError, scenario: str | None = None) -> Response:
     headers = _headers("application/json", scenario)
     if error.status < 500 and error.status not in (408, 409, 429):
         headers["x-should-retry"] = "false"
-    described = {"type": error.type, "message": error.message, **({"details": details} if details else {})}
+    described: Json = {"type": error.type, "message": error.message}
+    described |= {"details": error.details} if error.details else {}
     body = to_json({"type": "error", "error": described, "request_id": headers["request-id"]})
     return Response(error.status, headers | error.headers, body, scenario)
 
@@ -99,6 +106,18 @@ def _route(method: str, path: str) -> str:
     if method != "POST":
         raise ApiError(405, "invalid_request_error", "Method Not Allowed")
     return route
+
+
+def _checked(body: bytes, version: str, counting: bool) -> Json:
+    request: Json = _parse(body)
+    if isinstance(request, dict) and request.get("thread"):
+        # On this code the SDK's tool runner falls back to plain stateless requests.
+        raise ApiError(
+            400, "invalid_request_error", NO_THREADS, details={"error_code": "thread_unsupported_request"}
+        )
+    for fault in faults(request, version=version, counting=counting):
+        raise ApiError(fault.status, fault.type, fault.message)
+    return request
 
 
 def _parse(body: bytes) -> Any:

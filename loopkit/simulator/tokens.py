@@ -38,12 +38,20 @@ class Counts(dict[str, int]):
 text_tokens = Counts().__getitem__
 
 
-def input_tokens(request: Json) -> int:
-    messages = request["messages"]
-    total = REQUEST + MESSAGE * len(messages) + content_tokens(request.get("system"))
-    for message in messages:
+class CountedHistory(list[Json]):
+    counted: tuple[int, int]  # how many of its first messages are counted already, and their tokens
+
+
+def history_tokens(messages: list[Json]) -> int:
+    start, total = messages.counted if isinstance(messages, CountedHistory) else (0, 0)
+    for message in messages[start:]:
         content = message["content"]
-        total += text_tokens(content) if type(content) is str else sum(map(block_tokens, content))
+        total += MESSAGE + (text_tokens(content) if type(content) is str else sum(map(block_tokens, content)))
+    return total
+
+
+def input_tokens(request: Json) -> int:
+    total = REQUEST + history_tokens(request["messages"]) + content_tokens(request.get("system"))
     if tools := request.get("tools"):
         total += TOOL_PROMPT[(request.get("tool_choice") or {}).get("type", "auto")]
         total += sum(map(_tool_tokens, tools))

@@ -22,6 +22,7 @@ class ApiError(Exception):
     type: str
     message: str
     headers: dict[str, str] = field(default_factory=dict)
+    details: Json | None = None
 
     def __str__(self) -> str:
         return self.message
