@@ -19,3 +19,9 @@ def pytest_configure(config):
     for name in filter(is_setting, list(os.environ)):
         del os.environ[name]
     os.environ["PYTHON_DOTENV_DISABLED"] = "1"
+
+
+def pytest_collection_modifyitems(config, items):
+    """Only `-m live` itself selects what costs money: `-m "not browser"` must not."""
+    if config.option.markexpr != "live":
+        items[:] = [item for item in items if not item.get_closest_marker("live")]

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from support.claiming import work_through
 from support.workbook import NOTEBOOKS
@@ -5,10 +7,25 @@ from support.workbook import NOTEBOOKS
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 
 
+@pytest.fixture(scope="module")
+def runs(request, tmp_path_factory):
+    """Starts the selected notebooks two at a time, since a test and its kernel mostly wait for each other."""
+    selected = [
+        item.callspec.params["path"]
+        for item in request.session.items
+        if "runs" in item.fixturenames and item.module is request.module
+    ]
+    folders = {path: tmp_path_factory.mktemp("notebook") for path in selected}
+    pool = ThreadPoolExecutor(2)
+    yield {path: (folder, pool.submit(work_through, path, folder)) for path, folder in folders.items()}
+    pool.shutdown(cancel_futures=True)
+
+
 @each_notebook
-def test_claims_hold_on_the_simulator(path, tmp_path):
-    work_through(path, tmp_path)
-    assert not (tmp_path / ".loopkit").exists(), "a headless run wrote progress"
+def test_claims_hold_on_the_simulator(path, runs):
+    folder, run = runs[path]
+    run.result()
+    assert not (folder / ".loopkit").exists(), "a headless run wrote progress"
 
 
 @pytest.mark.live

@@ -1,5 +1,6 @@
 """Places in a cell's output that a button or a slider can redraw. A view in one survives a save."""
 
+import gc
 from functools import lru_cache
 from typing import Any
 from uuid import uuid4
@@ -15,6 +16,9 @@ Bundle = dict[str, Any]
 UNSEEN = '<span class="lk-nothing"></span>'
 NOTHING: Bundle = {"text/html": UNSEEN}
 RELOADED = "The page was reloaded, so this cell cannot redraw. Choose Run, then Run All Cells."
+
+# A full garbage collection over the SDK's classes takes 0.1 s, and would land on some slider's move.
+gc.freeze()
 
 
 class Slot:

@@ -47,10 +47,8 @@ class Settled:
         may_name_messages_again = b'"messages"' in rest or b"\\u00" in rest
         return None if may_name_messages_again else self.opening + rest
 
-    def put_before(self, rest: Json) -> Json | None:
+    def put_before(self, rest: Json) -> Json:
         """The whole request again, given a valid one for the remainder."""
-        if rest["messages"][0]["role"] != "assistant":
-            return None
         history = CountedHistory(self.messages + rest["messages"])
         history.counted = len(self.messages), self.tokens
         return rest | {"messages": history}

@@ -3,8 +3,10 @@
 import multiprocessing
 import os
 import sys
+import threading
 import time
 from contextlib import suppress
+from functools import cache
 from multiprocessing import forkserver
 from pathlib import Path
 from queue import Empty
@@ -14,6 +16,7 @@ import zmq
 from jupyter_client import AsyncKernelClient, AsyncKernelManager, LocalProvisioner
 
 CAN_FORK = "forkserver" in multiprocessing.get_all_start_methods()
+ONE_AT_A_TIME = threading.Lock()
 
 
 def kernel_manager(folder):
@@ -26,6 +29,7 @@ def kernel_manager(folder):
     return manager
 
 
+@cache
 def start_fork_server():
     forkserver.set_forkserver_preload(["support.warm"])
     with patch.dict(
@@ -36,7 +40,8 @@ def start_fork_server():
 
 class Forker(LocalProvisioner):
     async def launch_kernel(self, cmd, **options):
-        start_fork_server()
+        with ONE_AT_A_TIME:
+            start_fork_server()
         arguments = (cmd[cmd.index("-f") :], options["env"], options["cwd"])
         self.process = Fork(multiprocessing.get_context("forkserver").Process(target=_kernel, args=arguments))
         self.pid = self.process.pid
