@@ -44,15 +44,16 @@ def aimock() -> Iterator[str]:
                 server.terminate()
 
 
-def calling(client: anthropic.Anthropic, length: int) -> Callable[[], None]:
+def calling(client: anthropic.Anthropic, length: int, is_resent: bool = True) -> Callable[[], None]:
     """As in a real loop, the history repeats and the newest message is one that has not been seen."""
     earlier, numbers = history(length)[:-1], itertools.count()
 
     def turn() -> None:
         for number in itertools.islice(numbers, CALLS_A_TURN):
             question = {"role": "user", "content": f"What is the weather in Oslo? This is request {number}."}
+            opening = earlier[:1] if is_resent else [question]
             reply = client.messages.create(
-                model=MODEL, max_tokens=200, tools=[WEATHER_TOOL], messages=[*earlier, question]
+                model=MODEL, max_tokens=200, tools=[WEATHER_TOOL], messages=[*opening, *earlier[1:], question]
             )
             assert reply.stop_reason == "tool_use"
 
@@ -77,14 +78,14 @@ def rows() -> Iterator[Row]:
     with aimock() as url:
         peer = client_for(url, anthropic.DefaultHttpxClient(trust_env=False))
         clients = ours, peer, constant(exchanges(ours)[-1].received)
-        for length, target in ((1, 1.5), (201, 1.2)):
-            sides = [calling(client, length) for client in clients]
+        for length, is_resent, target in ((1, True, 1.5), (201, True, 1.2), (201, False, 0)):
+            sides = [calling(client, length, is_resent) for client in clients]
             side_by_side(ROUNDS, *sides)  # Node's compiler needs a while to reach full speed.
             here, there, limit = (1000 * taken / CALLS_A_TURN for taken in side_by_side(ROUNDS, *sides))
             yield Row(
-                f"An SDK call, history of {length}, against aimock",
+                f"An SDK call, history of {length}{'' if is_resent else ' that is new'}, against aimock",
                 f"{here:.2f} ms against {there:.2f} ms: {there / here:.2f}×. "
                 f"A constant reply takes {limit:.2f} ms: {there / limit:.2f}×",
-                f"{target}× faster",
+                f"{target}× faster" if target else "",
                 there / here >= target,
             )

@@ -27,8 +27,9 @@ def main(parts: list[str]) -> int:
     missed = False
     for part in parts or PARTS:
         for row in import_module(part).rows():
+            met = "" if not row.target else "yes" if row.is_met else "NO"
             print(
-                f"| {row.what} | {row.measured} | {row.target} | {'yes' if row.is_met else 'NO'} |",
+                f"| {row.what} | {row.measured} | {row.target} | {met} |",
                 flush=True,
             )
             missed |= not row.is_met

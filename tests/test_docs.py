@@ -34,7 +34,7 @@ def test_relative_links_lead_somewhere(page):
         assert not anchor or anchor in anchors(found), f"{target}#{anchor}"
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path):
     (tmp_path / "my_loop.py").write_text(read(lesson_of(CONCEPTS[-1]).make.solution), encoding="utf-8")
     cells = {"first-cell": "from loopkit import *\nclient = connect()"}

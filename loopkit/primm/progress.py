@@ -13,7 +13,7 @@ from loopkit.primm.question import Answer, Question
 from loopkit.workbook import OWN_FOLDER
 
 FORMAT_VERSION = 1
-SECONDS_TO_WAIT_FOR_LOCK = 10
+SECONDS_TO_WAIT = 10  # for another kernel's write
 
 SCHEMA = (
     """CREATE TABLE answers (
@@ -84,7 +84,7 @@ class Store:
                 self.path.parent.mkdir(exist_ok=True)
             elif not self.path.exists():
                 return []
-            with closing(sqlite3.connect(self.path, SECONDS_TO_WAIT_FOR_LOCK, isolation_level=None)) as db:
+            with closing(sqlite3.connect(self.path, timeout=SECONDS_TO_WAIT, isolation_level=None)) as db:
                 db.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
                 if _is_new(db):
                     if not writes:

@@ -150,7 +150,10 @@ def test_500_phones_behind_one_address_stay_under_every_limit(invitation):
 def test_size_and_device_limits(phone, invitation, monkeypatch):
     knock = json.dumps({"code": invitation.code}).encode()
     assert phone.request("/join", knock.ljust(phones.MAX_BODY_BYTES)) == 200
-    assert phone.request("/join", knock.ljust(phones.MAX_BODY_BYTES + 1)) == 400
+    # The length alone draws the refusal. With a body on its way, the close could overtake the 400.
+    too_long = Phone(invitation)
+    too_long.headers["Content-Length"] = str(phones.MAX_BODY_BYTES + 1)
+    assert too_long.request("/join", b"") == 400
     with pytest.raises(ConnectionError):
         phone.request("/" + "x" * phones.MAX_HEADER_BYTES)
 
