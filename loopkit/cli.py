@@ -104,9 +104,9 @@ def doctor(file: BinaryIO, as_json: bool) -> None:
 
     Exits 0 when it is fine, 1 with findings, 2 when it cannot be read.
     """
-    from loopkit.doctor import command
+    from loopkit.doctor import command, reading
 
-    sys.exit(command.run(file.read(), as_json))
+    sys.exit(command.run(file.read(reading.MOST_BYTES + 1), as_json))
 
 
 @contextmanager

@@ -243,6 +243,13 @@ ADVICE = (
         "End on a user message: the results, the next question, or a request to go on.",
     ),
     Advice(
+        "request_too_large",
+        "15-truncation",
+        "The request is over 32 MB.",
+        "Images or documents pile up in the history, and all of them go out again with every call.",
+        "Drop old attachments from the history, or refer to them by URL or file id.",
+    ),
+    Advice(
         "prompt_too_long",
         "15-truncation",
         "The history no longer fits the context window, by the simulator's estimate.",

@@ -16,7 +16,7 @@ from loopkit.simulator.parameter_rules import SAMPLING_PARAMETERS
 from loopkit.simulator.tokens import input_tokens
 from loopkit.simulator.turns import Merged, merge
 from loopkit.simulator.validate import HALF_A_CHARACTER, Fault, faults, readable_part
-from loopkit.simulator.wire import Json
+from loopkit.simulator.wire import MAX_BODY_BYTES, Json, too_large
 
 SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -49,11 +49,13 @@ def diagnose(source: object) -> Diagnosis:
 def _sendable(entry: Entry) -> tuple[Json, list[Fault]]:
     """The body as the API parses it. Half an emoji, left by cutting text short, spoils the whole of it."""
     request = {"messages": entry} if isinstance(entry, list) else entry
-    text, halves = SURROGATE.subn("?", json.dumps(request, ensure_ascii=False))
+    text, halves = SURROGATE.subn("?", json.dumps(request, ensure_ascii=False, separators=(",", ":")))
     try:
         parsed = from_json(text)
     except ValueError:
         raise Unreadable(TOO_DEEP) from None
+    if len(text.encode()) > MAX_BODY_BYTES:
+        return parsed, [Fault("request_too_large", "request", too_large().message)]
     if not halves:
         return parsed, []
     pairs = (

@@ -20,6 +20,8 @@ SDK_OBJECTS = (
     "It holds printed objects, such as {name}(...), where plain dicts should be. Pass the list itself to "
     "loopkit.diagnose(messages), or save it with json.dumps(messages, default=lambda block: block.to_dict())."
 )
+MOST_BYTES = 64 * 1024 * 1024
+TOO_LARGE = "It is over 64 MB. Give only the last few requests of the log."
 SPACE = re.compile(r"\s*")
 
 
@@ -30,7 +32,10 @@ class Unreadable(ValueError):
 def read(source: object) -> list[Entry]:
     """Each request in a file, a file's bytes or text, or Python objects."""
     if isinstance(source, Path):
-        source = source.read_bytes()
+        with source.open("rb") as file:
+            source = file.read(MOST_BYTES + 1)
+    if isinstance(source, (bytes, str)) and len(source) > MOST_BYTES:
+        raise Unreadable(TOO_LARGE)
     try:
         values = _parse(_decode(source)) if isinstance(source, (bytes, str)) else [source]
         return _entries(json.loads(json.dumps(values, default=_as_the_sdk_sends)))

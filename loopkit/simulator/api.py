@@ -15,10 +15,9 @@ from loopkit.simulator.settled import Settled
 from loopkit.simulator.stream import as_event_stream
 from loopkit.simulator.tokens import input_tokens
 from loopkit.simulator.validate import HALF_A_CHARACTER, faults
-from loopkit.simulator.wire import ApiError, ConnectionDropped, Json, Response
+from loopkit.simulator.wire import MAX_BODY_BYTES, ApiError, ConnectionDropped, Json, Response, too_large
 
 MESSAGES, COUNT_TOKENS = "/v1/messages", "/v1/messages/count_tokens"
-MAX_BODY_BYTES = 32 * 1024 * 1024
 NO_THREADS = "thread: the simulator holds no conversations. Send the whole history, without `thread`."
 SIMULATOR_BUG = "The simulator failed on this request, which is a bug in loopkit and not in your code"
 
@@ -80,10 +79,6 @@ def error_response(error: ApiError, scenario: str | None = None) -> Response:
     described |= {"details": error.details} if error.details else {}
     body = to_json({"type": "error", "error": described, "request_id": headers["request-id"]})
     return Response(error.status, headers | error.headers, body, scenario)
-
-
-def too_large() -> ApiError:
-    return ApiError(413, "request_too_large", "Request exceeds the maximum allowed number of bytes.")
 
 
 def _success(body: bytes, scenario: str | None = None, content_type: str = "application/json") -> Response:

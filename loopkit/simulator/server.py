@@ -13,9 +13,9 @@ from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets
 from tornado.web import Application, RequestHandler, stream_request_body
 
-from loopkit.simulator.api import MAX_BODY_BYTES, Simulator, error_response, too_large
+from loopkit.simulator.api import Simulator, error_response
 from loopkit.simulator.scenarios import NAMED
-from loopkit.simulator.wire import ApiError, ConnectionDropped, Response
+from loopkit.simulator.wire import MAX_BODY_BYTES, ApiError, ConnectionDropped, Response, too_large
 
 HOST = "127.0.0.1"
 MAX_CLIENTS, MAX_LOG_LINE = 256, 600

@@ -5,6 +5,8 @@ from typing import Any
 
 Json = dict[str, Any]
 
+MAX_BODY_BYTES = 32 * 1024 * 1024
+
 
 @dataclass(frozen=True)
 class Response:
@@ -30,3 +32,7 @@ class ApiError(Exception):
 
 class ConnectionDropped(Exception):
     """No answer at all."""
+
+
+def too_large() -> ApiError:
+    return ApiError(413, "request_too_large", "Request exceeds the maximum allowed number of bytes.")

@@ -89,3 +89,11 @@ def test_a_clients_exchanges_are_a_log():
 def test_half_an_emoji_is_a_rejection():
     [finding] = diagnose(json.dumps(request(*one_round(content="06:12 \ud83c")))).findings
     assert (finding.where, finding.rule) == ("messages.2", "half_a_character")
+
+
+def test_too_much_for_the_api_is_a_finding_and_too_much_to_read_is_refused():
+    source = {"type": "base64", "media_type": "application/pdf", "data": "A" * 33 * 2**20}
+    saved = json.dumps(request(user({"type": "document", "source": source})))
+    assert [finding.rule for finding in diagnose(saved).findings] == ["request_too_large"]
+    with pytest.raises(Unreadable, match="over 64 MB"):
+        diagnose(f"{saved}\n{saved}")

@@ -7,8 +7,9 @@ from doctor.histories import assistant, call, request
 
 import loopkit
 from loopkit.simulator import scenarios
-from loopkit.simulator.api import MAX_BODY_BYTES, Simulator
+from loopkit.simulator.api import Simulator
 from loopkit.simulator.scenarios import Scenario
+from loopkit.simulator.wire import MAX_BODY_BYTES
 
 
 def post(simulator, body):

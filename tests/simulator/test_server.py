@@ -16,8 +16,8 @@ import pytest
 from doctor.histories import ASK, TIDES, assistant, call, request
 
 import loopkit
-from loopkit.simulator.api import MAX_BODY_BYTES
 from loopkit.simulator.server import MAX_CLIENTS, serve
+from loopkit.simulator.wire import MAX_BODY_BYTES
 
 KEY = "dummy-key-that-must-not-be-logged"
 PLAIN_SCRIPT = f"""
