@@ -9,17 +9,18 @@ from anthropic import APIError
 from anthropic.types import StopReason, Usage
 
 from loopkit.client.log import Exchange, exchanges
-from loopkit.lessons.toolbox import definition
+from loopkit.lessons.toolbox import WEB_SEARCH, definition
 from loopkit.primm.checking import Attempt, Check, Mistake, Trial, expect, expect_equal
 from loopkit.primm.tracebacks import describe
 from loopkit.simulator.models import DEFAULT_MODEL
 from loopkit.simulator.scenarios import Scenario, call, say
+from loopkit.simulator.turns import as_blocks
 from loopkit.simulator.wire import Json
 
 TOOLS = [
     definition("look_up", "Find what is filed under a key.", key="Such as K-1234."),
     definition("save_note", "Save a note.", title="A short name.", text="The whole note."),
-    {"type": "web_search_20250305", "name": "web_search"},
+    WEB_SEARCH,
 ]
 LOOP_ERRORS = ("CallLimit", "Stalled", "UnknownStop")
 LOOP_KEYWORDS = ("history", "max_calls", "first_choice", "serial", "fallback_model", "sleep")
@@ -64,8 +65,7 @@ def as_json(value: Any) -> Any:
 
 
 def blocks_of(message: Json) -> list[Json]:
-    content = message.get("content") or []
-    return [{"type": "text", "text": content}] if isinstance(content, str) else content
+    return as_blocks(message.get("content"))
 
 
 def gist(messages: Iterable[Json]) -> list[tuple[str, Any]]:

@@ -1,8 +1,10 @@
-"""Small made-up tools that several notebooks share. Notebook 5 shows how one is written."""
+"""Small tools and helpers that several lessons share. Notebook 5 shows how a tool is written."""
 
 from collections.abc import Callable
 from typing import Any
 from zlib import crc32
+
+from anthropic.types import Message
 
 SKIES = ("clear", "cloudy", "raining", "windy")
 
@@ -25,6 +27,10 @@ def get_depot(depot_id: str) -> str:
     return f"Depot {depot_id} closes at {16 + crc32(depot_id.encode()) % 5}:00"
 
 
+def text_of(reply: Message) -> str:
+    return "".join(block.text for block in reply.content if block.type == "text")
+
+
 def definition(name: str, description: str, **arguments: str) -> Any:
     """A tool whose arguments are all required strings, each given with its help text."""
     properties = {argument: {"type": "string", "description": text} for argument, text in arguments.items()}
@@ -37,6 +43,8 @@ WEATHER_TOOL = definition(
     "Report the temperature and the sky in one city right now. Not for forecasts.",
     city="A city name, such as Oslo.",
 )
+
+WEB_SEARCH: Any = {"type": "web_search_20250305", "name": "web_search"}
 
 # Each one's result holds the id that the next one needs.
 ORDER_TOOLS = [

@@ -80,9 +80,10 @@ class Exercise:
         self._offer_help()
 
     def report(self, results: Sequence[Result]) -> View:
-        up = "" if progress.workbook_folder() == Path.cwd() else "../"
         macro = "scoreboard" if self.is_scoreboard else "first_failure"
-        return render("exercise.html", macro, results=results, evidence=_evidence, up=up)
+        return render(
+            "exercise.html", macro, results=results, evidence=_evidence, up=progress.way_to_workbook()
+        )
 
     def learner_code(self) -> str:
         """What the notebook has defined for this exercise, with all that it seems to use."""

@@ -27,10 +27,11 @@ def slider(label: str, low: int, high: int, value: int, step: int = 1) -> Widget
     return IntSlider(value, low, high, step, description=label, style=_WHOLE_LABEL)
 
 
-def choice(label: str, options: Iterable[str] | Mapping[str, Any]) -> Widget:
-    """Starts on the first option. A mapping gives each label its value."""
+def choice(label: str, options: Iterable[str] | Mapping[str, Any], value: Any = None) -> Widget:
+    """Starts on `value`, or on the first option. A mapping gives each label its value."""
     listed = list(options.items()) if isinstance(options, Mapping) else list(options)
-    return Dropdown(options=listed, description=label, style=_WHOLE_LABEL)
+    start = {} if value is None else {"value": value}
+    return Dropdown(options=listed, **start, description=label, style=_WHOLE_LABEL)
 
 
 def toggle(label: str, value: bool = False) -> Widget:

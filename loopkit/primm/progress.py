@@ -123,6 +123,11 @@ def workbook_folder() -> Path:
     return here.parent if is_below and not (here / OWN_FOLDER).is_dir() else here
 
 
+def way_to_workbook() -> str:
+    """What a link from this notebook needs before the name of another."""
+    return "" if workbook_folder() == Path.cwd() else "../"
+
+
 def learner_store() -> Store | None:
     """None in a headless run, and in class, where the instructor's own progress must stay as it is."""
     from loopkit.primm.kernel import has_learner

@@ -116,8 +116,7 @@ def waiting_room() -> None:
         f"{each.number}. {each.complaint}{' (cured)' * (each.exercise.name in passes)}": each
         for each in PATIENTS
     }
-    picker = choice("Patient", labels)
-    picker.value = _desk.patient or PATIENTS[0]
+    picker = choice("Patient", labels, _desk.patient)
     place = RadioButtons(description="Where").add_class("lk-confidence")
     cause = RadioButtons().add_class("lk-options")
     Slot(Box([picker]).add_class("lk-controls"))

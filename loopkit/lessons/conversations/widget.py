@@ -1,6 +1,7 @@
 from anthropic.types import MessageParam
 
 from loopkit.client.simulated import simulate
+from loopkit.lessons.toolbox import text_of
 from loopkit.primm.explorer import choice, explore, slider
 from loopkit.primm.views import View, bars, note, stack
 from loopkit.simulator.models import DEFAULT_MODEL
@@ -21,7 +22,7 @@ def chat_costs(turns: int, resend: bool) -> View:
         history.append({"role": "assistant", "content": reply.content})
         tokens[f"Request {turn}"] = (known, reply.usage.input_tokens - known)
         known = reply.usage.input_tokens + reply.usage.output_tokens if resend else 0
-    answer = "".join(block.text for block in reply.content if block.type == "text")
+    answer = text_of(reply)
     return stack(
         note(
             f"The chat opens with “{OPENING}” and ends with “{CLOSING}” The simulator answers: “{answer}”",

@@ -1,5 +1,4 @@
 from anthropic import APIError
-from ipywidgets import Widget
 
 from loopkit.client.log import exchanges
 from loopkit.client.simulated import simulate
@@ -46,17 +45,11 @@ def one_call(first: str, second: str, later: str, max_retries: int) -> View:
     )
 
 
-def outcome(label: str, start: str) -> Widget:
-    control = choice(label, list(OUTCOMES))
-    control.value = start
-    return control
-
-
 def investigate() -> None:
     explore(
         one_call,
-        first=outcome("Request 1 meets", "a 529"),
-        second=outcome("Request 2 meets", "a 429, retry after 3 s"),
-        later=outcome("Later ones meet", "an answer"),
+        first=choice("Request 1 meets", list(OUTCOMES), "a 529"),
+        second=choice("Request 2 meets", list(OUTCOMES), "a 429, retry after 3 s"),
+        later=choice("Later ones meet", list(OUTCOMES), "an answer"),
         max_retries=slider("max_retries", 0, 5, 2),
     )

@@ -4,12 +4,12 @@ from typing import Any
 from anthropic.types import Message
 
 from loopkit.client.simulated import simulate
-from loopkit.lessons.toolbox import HANDLERS, WEATHER_TOOL
+from loopkit.lessons.toolbox import HANDLERS, WEATHER_TOOL, WEB_SEARCH
 from loopkit.primm.explorer import explore, slider, toggle
 from loopkit.primm.views import Span, View, note, stack, table, timeline
 from loopkit.simulator.models import DEFAULT_MODEL
 
-TOOLS: list[Any] = [{"type": "web_search_20250305", "name": "web_search"}, WEATHER_TOOL]
+TOOLS: list[Any] = [WEB_SEARCH, WEATHER_TOOL]
 MOST_SEARCHES, MOST_REQUESTS = 35, 6
 STEPS = ["you send a request", "the server searches", "you run a handler"]
 REQUEST, SEARCH, HANDLER = range(3)

@@ -7,16 +7,13 @@ from anthropic.types import Message
 
 from loopkit.client.simulated import simulate
 from loopkit.lessons.refusals.staging import TICKETS, help_desk
+from loopkit.lessons.toolbox import text_of
 from loopkit.primm.explorer import choice, explore, slider
 from loopkit.primm.views import View, bars, note, stack
 from loopkit.simulator.models import DEFAULT_MODEL
 
 BATCH = 50
 KINDS = ["summary", "fragment", "sent to review", "blank"]
-
-
-def text_of(reply: Message) -> str:
-    return "".join(block.text for block in reply.content if block.type == "text")
 
 
 CHECKS: dict[str, Callable[[Message], bool]] = {

@@ -44,8 +44,7 @@ def standing() -> View:
 
 
 def _link(page: Page) -> View:
-    up = "" if progress.workbook_folder() == Path.cwd() else "../"
-    return link(Path(page.path).stem, (up or "./") + quote(page.path))
+    return link(Path(page.path).stem, (progress.way_to_workbook() or "./") + quote(page.path))
 
 
 def _calibration(found: Standing) -> View:

@@ -3,14 +3,13 @@ from typing import Any
 
 from loopkit.client.simulated import simulate
 from loopkit.lessons.stop_reason.endings import ACTIONS, UNKNOWN
-from loopkit.lessons.toolbox import WEATHER_TOOL
+from loopkit.lessons.toolbox import WEATHER_TOOL, WEB_SEARCH, text_of
 from loopkit.primm.explorer import choice, explore
 from loopkit.primm.views import View, code, columns, note
 from loopkit.simulator import scenarios
 from loopkit.simulator.models import DEFAULT_MODEL
 
 COUNT, WEATHER = "Count from 1 to 12", "What is the weather in Oslo?"
-WEB_SEARCH = {"type": "web_search_20250305", "name": "web_search"}
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ def ending_three_ways(cause: Cause) -> View:
         messages=[{"role": "user", "content": cause.question}], **request
     )
     fields = {name: value for name, value in reply.to_dict().items() if name.startswith(("content", "stop_"))}
-    text = "".join(block.text for block in reply.content if block.type == "text")
+    text = text_of(reply)
     taken = "run_tools" if reply.stop_reason == "tool_use" else "finish"
     does = "Runs the tools." if taken == "run_tools" else f"Reports success, with the answer “{text}”"
     right = ACTIONS.get(reply.stop_reason, UNKNOWN)

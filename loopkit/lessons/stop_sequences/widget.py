@@ -4,6 +4,7 @@ from anthropic import BadRequestError
 
 from loopkit.client.log import exchanges
 from loopkit.client.simulated import simulate
+from loopkit.lessons.toolbox import text_of
 from loopkit.primm.explorer import explore, text, toggle
 from loopkit.primm.views import View, code, columns, note, stack
 from loopkit.simulator import scenarios
@@ -26,7 +27,7 @@ def kept_and_lost(one: str, other: str, reverse: bool) -> View:
         )
     except BadRequestError:
         return stack(sent, note(f"A 400: `{exchanges(client)[-1].error}`", "bad"))
-    kept = "".join(block.text for block in reply.content if block.type == "text")
+    kept = text_of(reply)
     lost = DRAFT.removeprefix(kept)
     return stack(
         sent,
