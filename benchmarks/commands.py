@@ -11,7 +11,7 @@ from pathlib import Path
 
 from measuring import Row, history, side_by_side, under
 
-from loopkit import workbook
+from loopkit.workbook import copies
 
 LOOPKIT = shutil.which("loopkit", path=sysconfig.get_path("scripts")) or "loopkit"
 
@@ -24,7 +24,7 @@ def rows() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         request, messages = Path(folder, "request.json"), history(41)
         request.write_text(json.dumps(messages[:9] + messages[10:]))
-        workbook.refresh(Path(folder))
+        copies.refresh(Path(folder))
         for what, work, limit in (
             ("`loopkit --help`", partial(run, "--help"), 0.2),
             ("`loopkit doctor`, 40 messages with a fault", partial(run, "doctor", request, exits=1), 0.5),

@@ -11,7 +11,7 @@ from typing import Any
 from measuring import Row, seconds, under
 from support.claiming import work_on
 from support.frontend import Frontend
-from support.workbook import NOTEBOOKS, claims_of, lesson_of
+from support.workbook import NOTEBOOKS, cases_of, lesson_of
 
 BARE_IMPORTS = {"setup": "import anthropic, ipywidgets"}
 ROUNDS = 3
@@ -33,7 +33,7 @@ def first_cell(notebook: Path | dict[str, str]) -> float:
 
 def slowest_move_and_check(path: Path) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as folder, Timed(path, folder, has_learner=True) as notebook:
-        work_on(notebook, claims_of(path))
+        work_on(notebook, cases_of(path))
         for cell in notebook.cells:  # Every slider at its top at once.
             for model_id, state in notebook.controls(cell).items():
                 if "max" in state:

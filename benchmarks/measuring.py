@@ -20,7 +20,7 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def side_by_side(rounds: int, *sides: Callable[[], object]) -> list[float]:
-    """Each side's median. They take turns, so that a busy moment costs them alike."""
+    """Each side's median. They are timed alternately, so that load on the machine affects both."""
     times = [[seconds(side) for side in sides] for _ in range(rounds)]
     return [median(column) for column in zip(*times, strict=True)]
 

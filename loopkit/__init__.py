@@ -4,14 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from loopkit.audience import predict
     from loopkit.client.connection import connect, connect_async
     from loopkit.client.log import exchanges, recording
     from loopkit.client.simulated import simulate
     from loopkit.doctor import diagnose
-    from loopkit.primm.folding import after
-    from loopkit.primm.prediction import predict
-    from loopkit.primm.question import Notes
-    from loopkit.primm.transcripts import transcript
+    from loopkit.primm.predictions.after import after
+    from loopkit.primm.predictions.notes import Notes
+    from loopkit.primm.views.transcript import transcript
     from loopkit.simulator import scenarios
 
     MODEL: str
@@ -31,17 +31,17 @@ __all__ = [
     "transcript",
 ]
 
-_HOMES = {
-    "Notes": "primm.question",
-    "after": "primm.folding",
+_MODULE_OF = {
+    "Notes": "primm.predictions.notes",
+    "after": "primm.predictions.after",
     "connect": "client.connection",
     "connect_async": "client.connection",
     "diagnose": "doctor",
     "exchanges": "client.log",
-    "predict": "primm.prediction",
+    "predict": "audience",
     "recording": "client.log",
     "simulate": "client.simulated",
-    "transcript": "primm.transcripts",
+    "transcript": "primm.views.transcript",
 }
 
 
@@ -50,8 +50,8 @@ def __getattr__(name: str) -> Any:
         return import_module("loopkit.client.settings").read_settings().model
     if name == "scenarios":
         return import_module("loopkit.simulator.scenarios")
-    if name in _HOMES:
-        return getattr(import_module(f"loopkit.{_HOMES[name]}"), name)
+    if name in _MODULE_OF:
+        return getattr(import_module(f"loopkit.{_MODULE_OF[name]}"), name)
     raise AttributeError(f"module 'loopkit' has no attribute {name!r}")
 
 

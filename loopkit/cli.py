@@ -31,22 +31,23 @@ def lab(
     Run again, it refreshes only the notebooks that you have not touched. Options such as --no-browser
     and --port=8890 go to JupyterLab.
     """
-    from loopkit import workbook
+    from loopkit.workbook.copies import refresh
+    from loopkit.workbook.lab import folder_and_options, open_lab
 
     if not phones and (host, phone_port) != (None, None):
         raise click.UsageError("--host and --phone-port are for the vote page. Add --phones to open it.")
-    folder, options = workbook.folder_and_options(arguments)
+    folder, options = folder_and_options(arguments)
     with ExitStack() as while_open:
         with plain_errors():
-            click.echo(workbook.refresh(folder))
+            click.echo(refresh(folder))
             if teach or phones:
-                from loopkit.classroom import hosting
+                from loopkit.classroom import server
 
                 if phones and host is None:
-                    host = hosting.local_address()
-                click.echo(while_open.enter_context(hosting.hosted_class(folder, host, phone_port)))
-                options = [*hosting.JUPYTER_OPTIONS, *options]
-        workbook.open_lab(folder, options)
+                    host = server.local_address()
+                click.echo(while_open.enter_context(server.hosted_class(folder, host, phone_port)))
+                options = [*server.JUPYTER_OPTIONS, *options]
+        open_lab(folder, options)
 
 
 @main.command()
@@ -56,11 +57,11 @@ def lab(
 )
 def results(folder: Path | None, csv: Path | None) -> None:
     """After teaching: show which misconceptions survived the vote."""
-    from loopkit import workbook
     from loopkit.classroom.journal import class_file, read_room
     from loopkit.classroom.results import summary, write_csv
+    from loopkit.workbook.folders import default_folder
 
-    path = class_file(folder or workbook.default_folder())
+    path = class_file(folder or default_folder())
     with plain_errors():
         room, _ = read_room(path)
         if not any(room.classes):
@@ -74,11 +75,11 @@ def results(folder: Path | None, csv: Path | None) -> None:
 @click.argument("folder", type=FOLDER, required=False, metavar="[DIR]")
 def progress(folder: Path | None) -> None:
     """Show what is done, what is next, and confidence against accuracy."""
-    from loopkit import workbook
-    from loopkit.primm.standing import read_standing
+    from loopkit.progress.report import read_report
+    from loopkit.workbook.folders import default_folder
 
     with plain_errors():
-        click.echo(read_standing(folder or workbook.default_folder()))
+        click.echo(read_report(folder or default_folder()))
 
 
 @main.command()
@@ -104,9 +105,9 @@ def doctor(file: BinaryIO, as_json: bool) -> None:
 
     Exits 0 when it is fine, 1 with findings, 2 when it cannot be read.
     """
-    from loopkit.doctor import command, reading
+    from loopkit.doctor import command, parse_input
 
-    sys.exit(command.run(file.read(reading.MOST_BYTES + 1), as_json))
+    sys.exit(command.run(file.read(parse_input.MOST_BYTES + 1), as_json))
 
 
 @contextmanager

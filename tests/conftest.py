@@ -1,11 +1,20 @@
 import os
+import sys
 
+import pytest
 from hypothesis import HealthCheck, settings
 
-settings.register_profile(
-    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
-)
-settings.load_profile("seeded")
+# jsonschema would spend a second building this optional grammar, which notebooks do not use.
+sys.modules.setdefault("rfc3987_syntax", None)
+# Hundreds of kernels and commands import loopkit, and each would compile it again.
+sys.dont_write_bytecode = False
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+MOST_WORKERS = 6
+COMMON = {"database": None, "deadline": None, "suppress_health_check": [HealthCheck.too_slow]}
+settings.register_profile("quick", derandomize=True, max_examples=50, **COMMON)
+settings.register_profile("deep", derandomize=False, max_examples=2000, **COMMON)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 
 def is_setting(name):
@@ -21,7 +30,18 @@ def pytest_configure(config):
     os.environ["PYTHON_DOTENV_DISABLED"] = "1"
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_cmdline_main(config):
+    """Use every core, unless `-n` is given or one file is named. A learner's own pytest must not get this."""
+    is_one_file = len(config.args) == 1 and ".py" in config.args[0]
+    if config.option.numprocesses is None and not is_one_file and not hasattr(config, "workerinput"):
+        config.option.numprocesses = min((os.cpu_count() or 1) + 1, MOST_WORKERS)  # Tests often only wait.
+        config.option.dist, config.option.loadscopereorder = "loadfile", False
+
+
 def pytest_collection_modifyitems(config, items):
     """Only `-m live` itself selects what costs money: `-m "not browser"` must not."""
     if config.option.markexpr != "live":
         items[:] = [item for item in items if not item.get_closest_marker("live")]
+    # The slow tests start first, so that no worker ends long after the others.
+    items.sort(key=lambda item: not item.get_closest_marker("browser"))

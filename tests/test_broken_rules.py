@@ -5,10 +5,11 @@ from support.claiming import work_through
 from support.workbook import CONCEPTS
 
 WITHOUT = """
-from loopkit.simulator import rules, shape
-for steps in (rules.RULES, shape.STEPS):
+from loopkit.simulator import shape
+from loopkit.simulator.validation import history_rules
+for steps in (history_rules.RULES, shape.STEPS):
     steps[:] = [step for step in steps if step.__name__ != {!r}]
-del rules, shape, steps
+del history_rules, shape, steps
 """
 
 

@@ -33,7 +33,7 @@ def lab(browser, folder):
         yield running
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def page(browser):
     with browser.new_context(viewport={"width": 1200, "height": 1400}) as context:
         yield context.new_page()
@@ -84,7 +84,7 @@ def test_no_answer_shows_before_the_commit_and_the_reveal_outlasts_the_kernel(la
 
     command(page, "docmanager:save")
     page.evaluate(f"{PANEL}.sessionContext.shutdown()")
-    lab.open(page, name)
+    lab.open(page, name, reload=True)
     expect(cell(page, "first")).to_contain_text("Not what you predicted")
     saved = (folder / name).read_text(encoding="utf-8")
     assert [answer for answer in ANSWERS if answer in saved] == ANSWERS
@@ -98,7 +98,7 @@ def test_a_reloaded_page_says_that_it_cannot_redraw(lab, page):
     expect(cell(page, "second").get_by_role("button", name="Skip")).to_be_visible()
     expect(page.get_by_text("page was reloaded").filter(visible=True)).to_have_count(0)
     command(page, "docmanager:save")
-    lab.open(page, name)
+    lab.open(page, name, reload=True)
     second = cell(page, "second")
     second.get_by_role("button", name="Skip").click()
     expect(second.get_by_text("page was reloaded")).to_be_visible()

@@ -2,13 +2,13 @@ import subprocess
 import sys
 
 import pytest
-from solutions.errors_and_retries import ALSO_RIGHT
+from lessons.errors_and_retries import ALSO_RIGHT
 from support.frontend import Frontend
 from support.workbook import ROOT, edited
 
 from loopkit.lessons.capstone import make, tools
 from loopkit.lessons.capstone.saving import save_source
-from loopkit.primm.checking import load
+from loopkit.primm.exercises.checking import load
 
 CAPSTONE = ROOT / "notebooks" / "practice" / "capstone.ipynb"
 LOOP, TOOLS = (exercise.solution.read_text(encoding="utf-8") for exercise in (make, tools))

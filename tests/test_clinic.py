@@ -9,8 +9,8 @@ from loopkit.lessons.clinic import take_home_close, take_home_trim
 from loopkit.lessons.clinic.patient import HEALTHY
 from loopkit.lessons.clinic.patients import BY_NUMBER, PATIENTS
 from loopkit.lessons.clinic.widget import case_notes, causes_for, places_in
-from loopkit.primm.checking import load
-from loopkit.primm.progress import Store
+from loopkit.primm.exercises.checking import load
+from loopkit.progress.store import Store
 
 NOTEBOOK = ROOT / "notebooks" / "practice" / "clinic.ipynb"
 HEALTHY_LOOP = HEALTHY.read_text(encoding="utf-8")
@@ -148,9 +148,9 @@ def test_the_code_fits_a_cell_and_the_notebooks_exist(patient):
 
 def test_neither_length_nor_position_gives_the_cause_away():
     for patient in PATIENTS:
-        rivals = [each for each in causes_for(patient) if each is not patient]
-        assert len({each.cause for each in rivals}) == 3
-        assert len(patient.cause) <= max(len(each.cause) for each in rivals), patient.number
+        distractors = [each for each in causes_for(patient) if each is not patient]
+        assert len({each.cause for each in distractors}) == 3
+        assert len(patient.cause) <= max(len(each.cause) for each in distractors), patient.number
     positions = Counter(causes_for(patient).index(patient) for patient in PATIENTS)
     assert len(positions) == 4 and max(positions.values()) <= 8
 
@@ -328,7 +328,7 @@ def test_a_wrong_close_draws_its_message(edits, message):
 
 def table_row(patient):
     links = ", ".join(f"[{int(stem[:2])}](../notebooks/{stem}.ipynb)" for stem in patient.notebooks)
-    cells = [patient.number, patient.complaint, patient.cause, patient.tell, patient.fix, links]
+    cells = [patient.number, patient.complaint, patient.cause, patient.giveaway, patient.fix, links]
     return "| " + " | ".join(map(str, cells)) + " |"
 
 
@@ -343,14 +343,14 @@ def test_a_learner_diagnoses_repairs_and_is_remembered(tmp_path):
         notebook.run_all()
         notebook.move("investigate", "Patient", label)
         notebook.click("investigate", "Commit")
-        assert patient.tell not in notebook.text("investigate")
+        assert patient.giveaway not in notebook.text("investigate")
         assert "stays hidden" in notebook.run("repair")
 
         notebook.move("investigate", "Where", "Request 5")
         notebook.move("investigate", "", BY_NUMBER[3].cause)
         notebook.click("investigate", "Commit")
         verdict = notebook.text("investigate")
-        assert "✓ Request 5" in verdict and BY_NUMBER[3].tell in verdict and patient.tell in verdict
+        assert "✓ Request 5" in verdict and BY_NUMBER[3].giveaway in verdict and patient.giveaway in verdict
 
         typed = "mine = 1\nlesson.show_code()"
         assert "would be lost" in notebook.run("repair", typed)
@@ -360,10 +360,10 @@ def test_a_learner_diagnoses_repairs_and_is_remembered(tmp_path):
         assert "The API rejected request 5" in notebook.run("check")
 
         notebook.move("investigate", "Patient", "1. It forgets what I said")
-        assert BY_NUMBER[1].tell not in notebook.text("investigate")
+        assert BY_NUMBER[1].giveaway not in notebook.text("investigate")
         notebook.run("repair", edited(notebook.cells["repair"].source, {"[-7:]": ""}))
         assert re.search("Patient 13.*All 3 checks passed", notebook.run("check"))
         assert list(Store(tmp_path).passes()) == ["clinic-13"]
         notebook.run("investigate")
         notebook.move("investigate", "Patient", f"{label} (cured)")
-        assert patient.tell in notebook.text("investigate")
+        assert patient.giveaway in notebook.text("investigate")

@@ -1,15 +1,9 @@
-from importlib import import_module
-
 import pytest
-from support.workbook import CONCEPTS, edited, lesson_name, lesson_of
+from support.workbook import CONCEPTS, cases_of, edited, lesson_of
 
-from loopkit.primm.checking import load
+from loopkit.primm.exercises.checking import load
 
 each_exercise = pytest.mark.parametrize("path", CONCEPTS, ids=lambda path: path.stem)
-
-
-def solutions_of(path):
-    return import_module(f"solutions.{lesson_name(path)}")
 
 
 def failures(exercise, source, seed=0):
@@ -30,7 +24,7 @@ def test_the_reference_passes(path, seed):
 
 @each_exercise
 def test_a_solution_written_differently_passes(path):
-    assert failures(lesson_of(path).make, solutions_of(path).ALSO_RIGHT) == []
+    assert failures(lesson_of(path).make, cases_of(path).ALSO_RIGHT) == []
 
 
 @each_exercise
@@ -45,7 +39,7 @@ def test_the_starter_does_not_pass(path):
 
 @each_exercise
 def test_each_known_mistake_draws_its_own_message(path):
-    make, known = lesson_of(path).make, solutions_of(path).WRONG
+    make, known = lesson_of(path).make, cases_of(path).WRONG
     reference = make.solution.read_text(encoding="utf-8")
     assert len({wrong.message for wrong in known}) == len(known) >= 2
     for wrong in known:

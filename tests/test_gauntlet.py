@@ -6,15 +6,15 @@ import nbformat
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from solutions.errors_and_retries import ALSO_RIGHT
+from lessons.errors_and_retries import ALSO_RIGHT
 from support.workbook import ROOT, edited
 
 from loopkit import scenarios, simulate
 from loopkit.lessons.capstone import make
 from loopkit.lessons.errors_and_retries import solution
-from loopkit.lessons.loop_trials import TOOLS
+from loopkit.lessons.loop_checks import TOOLS
 from loopkit.lessons.the_loop.exercise import make as first_stage
-from loopkit.primm.checking import load
+from loopkit.primm.exercises.checking import load
 from loopkit.simulator.models import DEFAULT_MODEL
 from loopkit.simulator.scenarios import call, say, search
 

@@ -6,7 +6,7 @@ from collections import Counter
 
 import nbformat
 import pytest
-from support.workbook import CONCEPTS, NOTEBOOKS, claims_of, lesson_of
+from support.workbook import CONCEPTS, NOTEBOOKS, cases_of, lesson_of
 
 from loopkit.simulator.models import DEFAULT_MODEL
 
@@ -19,7 +19,7 @@ def cells_of(path):
 
 def predictions_in(path):
     """Each one's options, notes and expected label."""
-    for cell_id, expected in claims_of(path).PREDICTIONS.items():
+    for cell_id, expected in cases_of(path).PREDICTIONS.items():
         tree = ast.parse(cells_of(path)[cell_id].source)
         call = next(
             node
@@ -68,7 +68,7 @@ def test_a_concept_has_the_five_stages_in_order(path):
     assert "<details>" in cells["key-points"].source
     assert "https://" in cells["key-points"].source
     assert lesson_of(path).make.name == path.stem
-    assert any(claim.edits for claim in claims_of(path).CLAIMS), (
+    assert any(claim.edits for claim in cases_of(path).CLAIMS), (
         "nothing shows that the Modify task can be done"
     )
 

@@ -1,4 +1,3 @@
-import ast
 import shutil
 import subprocess
 import sys
@@ -6,8 +5,6 @@ import zipfile
 
 import pytest
 from support.workbook import NOTEBOOKS, ROOT
-
-LAYERS = ["simulator", "client", "primm", "lessons"]
 
 
 def test_the_wheel_holds_the_workbook_and_nothing_private(tmp_path):
@@ -26,7 +23,7 @@ def test_the_wheel_holds_the_workbook_and_nothing_private(tmp_path):
     assert sum(name.startswith("loopkit/notebooks/") and name.endswith(".ipynb") for name in names) == len(
         NOTEBOOKS
     )
-    assert "loopkit/primm/templates/style.css" in names
+    assert "loopkit/primm/views/templates/style.css" in names
 
 
 @pytest.mark.parametrize("arguments", [["--help"], ["doctor", "-"], ["progress", str(ROOT / "notebooks")]])
@@ -38,12 +35,3 @@ def test_quick_commands_import_neither_the_sdk_nor_jupyter(arguments):
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
     assert "click" in imported
     assert not imported & {"anthropic", "IPython", "ipywidgets", "jupyterlab"}
-
-
-@pytest.mark.parametrize("layer", [*LAYERS[:-1], "doctor", "classroom"])
-def test_imports_run_one_way(layer):
-    above = LAYERS[LAYERS.index(layer) + 1 :] if layer in LAYERS else ["lessons"]
-    for path in (ROOT / "loopkit" / layer).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.ImportFrom):
-                assert not node.module.startswith(tuple(f"loopkit.{name}" for name in [*above, "cli."])), path

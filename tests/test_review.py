@@ -7,16 +7,17 @@ from collections import Counter
 
 import nbformat
 import pytest
-from claims.review import PREDICTIONS
+from lessons.review import PREDICTIONS
 from support.frontend import Frontend
 from support.workbook import CONCEPTS, ROOT, edited
 
 from loopkit.lessons import review
-from loopkit.lessons.review.cards import CARDS
+from loopkit.lessons.review.cards import all_cards
 from loopkit.lessons.review.widget import EXPORT_NAME
 from loopkit.primm.flashcards import Card, anki_text, export
-from loopkit.primm.progress import Store
-from loopkit.primm.question import Answer, Question, Seen
+from loopkit.primm.predictions.notes import Observation
+from loopkit.progress.answers import Answer, Question
+from loopkit.progress.store import Store
 
 NOTEBOOK = ROOT / "notebooks" / "practice" / "review.ipynb"
 RIGHT = {cell: [label] for cell, label in PREDICTIONS.items()} | {
@@ -88,8 +89,8 @@ def test_the_questions_are_fair_and_each_wrong_option_has_feedback():
 
 def test_a_judge_follows_the_outcomes():
     judge = review.NOTES[2].judge
-    assert judge(Seen({"history": "No idea.", "cache": "4471"}, None, ())) == "cache"
-    assert judge(Seen({"history": "4471", "cache": "4471"}, None, ())) is None
+    assert judge(Observation({"history": "No idea.", "cache": "4471"}, None, ())) == "cache"
+    assert judge(Observation({"history": "4471", "cache": "4471"}, None, ())) is None
 
 
 def choose(notebook, cell, labels):
@@ -124,16 +125,18 @@ def test_a_learner_works_through_it(workbook):
         notebook.click("cards", "Turn over")
         assert "square of the length" in notebook.text("cards")
         notebook.click("cards", "Again later")
-        assert f"{len(CARDS)} to go you were sure of this, and wrong Every result" in notebook.text("cards")
-        for _ in CARDS:
+        assert f"{len(all_cards())} to go you were sure of this, and wrong Every result" in notebook.text(
+            "cards"
+        )
+        for _ in all_cards():
             notebook.click("cards", "Turn over")
             notebook.click("cards", "Knew it")
         assert "That was the last card" in notebook.text("cards")
         notebook.click("cards", "Start over")
-        assert f"{len(CARDS)} to go" in notebook.text("cards")
+        assert f"{len(all_cards())} to go" in notebook.text("cards")
 
         notebook.click("export", "Export for Anki")
-        assert len(rows_of((workbook / EXPORT_NAME).read_text(encoding="utf-8"))) == len(CARDS)
+        assert len(rows_of((workbook / EXPORT_NAME).read_text(encoding="utf-8"))) == len(all_cards())
 
     with Frontend(NOTEBOOK, folder, has_learner=True) as notebook:
         notebook.run("setup")
@@ -157,9 +160,11 @@ def test_class_mode_shows_none_of_the_instructors_progress(workbook):
 def test_every_question_has_a_card_and_every_card_a_question():
     topics = {f"{number:02}.{which}" for number in range(1, 18) for which in (1, 2)}
     topics |= {notes.topic for notes in review.NOTES.values()}
-    assert {topic for card in CARDS for topic in card.topics} == topics
-    assert all(card.topics for card in CARDS)
-    assert len({card.front for card in CARDS}) == len(CARDS), "Anki would merge cards with the same front"
+    assert {topic for card in all_cards() for topic in card.topics} == topics
+    assert all(card.topics for card in all_cards())
+    assert len({card.front for card in all_cards()}) == len(all_cards()), (
+        "Anki would merge cards with the same front"
+    )
 
 
 def rows_of(text):
@@ -179,6 +184,6 @@ def test_the_export_never_overwrites_and_reports_trouble(tmp_path):
     path = tmp_path / "cards.txt"
     path.write_text("mine")
     for _ in range(2):
-        assert re.search(r"cards-2\.txt.*untouched", repr(export(CARDS, "Deck", path)))
+        assert re.search(r"cards-2\.txt.*untouched", repr(export(all_cards(), "Deck", path)))
     assert path.read_text() == "mine" and len(list(tmp_path.iterdir())) == 2
-    assert "could not be saved" in repr(export(CARDS, "Deck", tmp_path / "missing" / "cards.txt"))
+    assert "could not be saved" in repr(export(all_cards(), "Deck", tmp_path / "missing" / "cards.txt"))

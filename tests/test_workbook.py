@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 from support.workbook import NOTEBOOKS, ROOT
 
-from loopkit import workbook
+from loopkit.workbook import copies
+from loopkit.workbook.lab import folder_and_options
 
 FIRST, SECOND, THIRD = (path.name for path in NOTEBOOKS[:3])
 
@@ -13,14 +14,14 @@ FIRST, SECOND, THIRD = (path.name for path in NOTEBOOKS[:3])
 @pytest.fixture
 def shipped(tmp_path, monkeypatch):
     folder = shutil.copytree(ROOT / "notebooks", tmp_path / "shipped")
-    monkeypatch.setattr(workbook, "shipped_folder", lambda: folder)
+    monkeypatch.setattr(copies, "shipped_folder", lambda: folder)
     return folder
 
 
 @pytest.fixture
 def mine(tmp_path, shipped):
     folder = tmp_path / "my cahier é"
-    assert f"Copied: {len(NOTEBOOKS)} notebooks" in workbook.refresh(folder)
+    assert f"Copied: {len(NOTEBOOKS)} notebooks" in copies.refresh(folder)
     return folder
 
 
@@ -53,22 +54,22 @@ def test_an_upgrade_refreshes_only_what_is_untouched(shipped, mine, touch):
     touch(mine / FIRST)
     change(mine / SECOND, lambda notebook: notebook["metadata"].update(language_info={"name": "python"}))
     touched = (mine / FIRST).read_bytes()
-    assert "Refreshed" not in workbook.refresh(mine)
+    assert "Refreshed" not in copies.refresh(mine)
     upgrade(shipped)
-    said = workbook.refresh(mine)
+    said = copies.refresh(mine)
     assert f"not touched them: {SECOND}, {THIRD}\n" in said
     assert f"ships now: {FIRST}\n" in said
     assert (mine / FIRST).read_bytes() == touched
     assert (mine / SECOND).read_bytes() == (shipped / SECOND).read_bytes()
     (mine / FIRST).unlink()
-    assert f"Copied: {FIRST}" in workbook.refresh(mine)
+    assert f"Copied: {FIRST}" in copies.refresh(mine)
 
 
 def test_with_no_record_of_the_copies_nothing_is_overwritten(shipped, mine):
     (mine / ".loopkit" / "copies.json").write_text("[1")
     before = (mine / FIRST).read_bytes()
     upgrade(shipped)
-    assert f"ships now: {FIRST}, {SECOND}, {THIRD}" in workbook.refresh(mine)
+    assert f"ships now: {FIRST}, {SECOND}, {THIRD}" in copies.refresh(mine)
     assert (mine / FIRST).read_bytes() == before
 
 
@@ -83,4 +84,4 @@ def test_with_no_record_of_the_copies_nothing_is_overwritten(shipped, mine):
 )
 def test_the_folder_may_stand_among_jupyters_options(typed, folder, options, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert workbook.folder_and_options(typed.split()) == (Path(folder), options.split())
+    assert folder_and_options(typed.split()) == (Path(folder), options.split())

@@ -40,6 +40,20 @@ jobs:
         env:
           REQUIRE_BROWSER: "1"
 
+  # The usual run tries 50 fixed examples for each property. This one tries 2,000 new ones.
+  deep-properties:
+    if: github.event_name == 'schedule'
+    runs-on: ubuntu-latest
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: pip install -e ".[test]" && pytest -m hypothesis
+        env:
+          HYPOTHESIS_PROFILE: deep
+
   # The declared ranges stop short of new major versions. This shows early what those will break.
   next-sdk:
     if: github.event_name == 'schedule'

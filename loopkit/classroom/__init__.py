@@ -1,1 +1,1 @@
-"""Teaching live: `loopkit lab` keeps the room, while kernels draw it and phones vote in it."""
+"""Teaching live: `loopkit lab` holds the votes, kernels draw them, and phones send them."""

@@ -7,7 +7,7 @@ from tornado.web import Application
 
 from loopkit.classroom.events import COMMAND
 from loopkit.classroom.journal import Journal
-from loopkit.classroom.remote import Board, Invitation
+from loopkit.classroom.kernel_client import Board, Invitation
 from loopkit.classroom.results import survivors
 from loopkit.classroom.web import Denied, Handler
 
@@ -37,7 +37,7 @@ class Control(Handler):
             joined=len(room.devices),
             # Not while the count is live: this walks every vote of the class.
             survivors=[] if room.is_voting(key) else survivors(room.polls.values()),
-            trouble=self.journal.trouble,
+            error_message=self.journal.error_message,
         )
         self.finish(board.model_dump(mode="json"))
 

@@ -1,4 +1,4 @@
-"""All that can happen in a class. Requests and the lines of the class file are read by the same models."""
+"""The events of a class. Requests and the lines of the class file are read by the same models."""
 
 import hashlib
 from typing import Annotated, Literal

@@ -1,4 +1,4 @@
-"""The class file: one event a line, only ever added to. Replaying it brings the room back."""
+"""The class file: an append-only log with one event a line. Replaying it rebuilds the room."""
 
 import asyncio
 import json
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from loopkit.classroom.events import EVENT, Command, Event
 from loopkit.classroom.room import Room
-from loopkit.workbook import OWN_FOLDER
+from loopkit.workbook.folders import OWN_FOLDER
 
 FORMAT_VERSION = 1
 
@@ -41,7 +41,7 @@ def read_room(path: Path) -> tuple[Room, int]:
 
 
 class Journal:
-    """A room, written down as it changes. If the disk fails, the class goes on and `trouble` says so."""
+    """A room that saves each event. If the disk fails, the class goes on and `error_message` says so."""
 
     def __init__(self, workbook: Path) -> None:
         self.path = class_file(workbook)
@@ -55,7 +55,7 @@ class Journal:
             raise
         self.file.truncate(size)
         self.unsaved = b"" if size else json.dumps({"format": FORMAT_VERSION}).encode() + b"\n"
-        self.trouble = ""
+        self.error_message = ""
         self.next_command = asyncio.Event()
 
     def record(self, event: Event) -> None:
@@ -66,9 +66,9 @@ class Journal:
                 self.unsaved = self.unsaved[self.file.write(self.unsaved) :]
             if isinstance(event, Command):  # Waiting for the disk on every vote would slow the room.
                 os.fsync(self.file.fileno())
-            self.trouble = ""
+            self.error_message = ""
         except OSError as error:
-            self.trouble = f"Votes are counted but not saved: {self.path} cannot be written ({error})."
+            self.error_message = f"Votes are counted but not saved: {self.path} cannot be written ({error})."
         if isinstance(event, Command):
             self.next_command.set()
             self.next_command = asyncio.Event()

@@ -23,7 +23,7 @@ MAX_BODY_BYTES, MAX_HEADER_BYTES = 1024, 8192
 # JupyterLab shares this process and its 4,096 open files. On Windows, select() fails past 512 sockets.
 MAX_CONNECTIONS = 500 if sys.platform == "win32" else 3000
 SECONDS_TO_HOLD = 20
-# Each is (at once, a second after that).
+# Each is (burst size, refill per second).
 DEVICE_RATE = (30, 3)
 NEWCOMER_RATE = (4000, 200)  # by address, for requests from phones that have not joined
 WRONG_CODE_RATE = (200, 1)  # by address
@@ -76,7 +76,7 @@ class PhoneHandler(Handler):
         self.allowance = allowance
 
     def prepare(self) -> None:
-        # A phone that has joined pays from its own allowance, so no neighbour can use it up.
+        # A phone that has joined has its own rate limit, which others at the same address cannot use up.
         payer = (DEVICE_RATE, self.device) if self.has_joined() else (NEWCOMER_RATE, self.request.remote_ip)
         allowance = self.allowance(*payer)
         allowance.require("Too many requests. Wait a moment.")
@@ -116,7 +116,7 @@ class Joining(PhoneHandler):
 
 class Following(PhoneHandler):
     async def get(self) -> None:
-        """A phone that is up to date is kept waiting, and so hears of the next command at once."""
+        """Long polling: the response to an up-to-date phone waits for the next command."""
         self.require_joined()
         if self.get_query_argument("seen", "") == str(self.room.revision):
             with contextlib.suppress(asyncio.TimeoutError):

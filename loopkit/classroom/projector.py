@@ -7,11 +7,12 @@ from threading import RLock, Thread
 
 from ipywidgets import HTML, BoundedIntText, Button, HBox, ToggleButton, VBox, Widget
 
-from loopkit.classroom import events, remote
-from loopkit.classroom.drawing import drawn, styles
+from loopkit.classroom import events, kernel_client
+from loopkit.classroom.markup import drawn, styles
 from loopkit.classroom.room import Refused
-from loopkit.primm.prediction import Prediction, answers
-from loopkit.primm.question import Answer
+from loopkit.primm.predictions import reveals
+from loopkit.primm.predictions.prediction import Prediction
+from loopkit.progress.answers import Answer
 
 SECONDS_BETWEEN_COUNTS = 0.25
 
@@ -30,7 +31,7 @@ class Projector:
             happened=None if prediction.happened is None else question.options.index(prediction.happened),
             misconceptions=dict(enumerate(map(prediction.misconception, question.options))),
         )
-        self.board = remote.Board()
+        self.board = kernel_client.Board()
         self.lock = RLock()  # Clicks and the live count arrive on different threads.
         self.is_revealed = self.is_watching = self.is_loading_hands = False
         self.widget = self._build()
@@ -114,16 +115,16 @@ class Projector:
                 self.is_watching = True
                 Thread(target=self._watch, name="live count", daemon=True).start()
 
-    def _fetch(self, command: events.Command | None) -> remote.Board:
+    def _fetch(self, command: events.Command | None) -> kernel_client.Board:
         try:
             try:
-                return remote.call(self.key, command)
+                return kernel_client.call(self.key, command)
             except Refused as refusal:
-                return remote.call(self.key).model_copy(update={"trouble": str(refusal)})
+                return kernel_client.call(self.key).model_copy(update={"error_message": str(refusal)})
         except OSError as error:
-            trouble = f"The class cannot be reached ({error}). Reveal still works."
+            error_message = f"The class cannot be reached ({error}). Reveal still works."
             revealed = {"reveal": self.answer, "is_open": False} if command is self.answer else {}
-            return self.board.model_copy(update={"trouble": trouble, **revealed})
+            return self.board.model_copy(update={"error_message": error_message, **revealed})
 
     def _needs_watching(self) -> bool:
         is_changing = self.board.is_open and self.board.invitation is not None
@@ -172,6 +173,6 @@ class Projector:
     def _fold_or_reveal(self) -> None:
         if self.board.reveal and not self.is_revealed:
             self.prediction.reveal(Answer(), self.widget)
-        elif not self.board.reveal and (self.is_revealed or self.prediction.question.version in answers):
+        elif not self.board.reveal and (self.is_revealed or reveals.answer_to(self.prediction.question)):
             self.prediction.fold()
         self.is_revealed = self.board.reveal is not None

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from loopkit.classroom import events
 from loopkit.classroom.events import Asked, Ballot, Hands, Reveal
+from loopkit.progress.answers import CONFIDENT
 
-SURE_FROM = 4  # on the confidence scale of 1 to 5
 MAX_DEVICES = 2000
 
 
@@ -26,7 +26,7 @@ class Round:
 
     def count(self, option: int) -> Count:
         confidences = [ballot.confidence or 0 for ballot in self.ballots.values() if ballot.option == option]
-        votes, sure = len(confidences), sum(confidence >= SURE_FROM for confidence in confidences)
+        votes, sure = len(confidences), sum(confidence >= CONFIDENT for confidence in confidences)
         hands = self.hands.get(option)
         return (
             Count(votes + hands.votes, sure + min(hands.sure, hands.votes)) if hands else Count(votes, sure)

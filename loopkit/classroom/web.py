@@ -1,4 +1,4 @@
-"""What the phones' server and the instructor's have in common."""
+"""The request handler that the phones' server and the instructor's server share."""
 
 from http import HTTPStatus
 from typing import Any

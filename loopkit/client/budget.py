@@ -4,21 +4,21 @@ from dataclasses import dataclass, field
 from threading import Lock
 
 from loopkit.client.log import Exchange
-from loopkit.client.settings import Advice
-from loopkit.simulator.models import cost_usd
+from loopkit.client.settings import PlainError
+from loopkit.simulator import cost_usd
 
 HIDDEN_PROMPT_TOKENS = 1000
 BYTES_PER_TOKEN = 2  # Low on purpose: prose runs at about four.
 
 
 # Not an Exception, so that a retry loop around `except Exception` ends too.
-class BudgetSpent(Advice):
+class BudgetSpent(PlainError):
     """The next request could take the kernel past its budget."""
 
 
 @dataclass
 class Budget:
-    """Sets a request's worst case aside before it is sent, so requests in flight count too."""
+    """Reserves a request's highest possible cost before it is sent, so requests in flight count too."""
 
     limit_usd: float = 0.0
     spent_usd: float = 0.0

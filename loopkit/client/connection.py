@@ -9,7 +9,7 @@ from loopkit.client import simulated
 from loopkit.client.budget import KERNEL_BUDGET
 from loopkit.client.live import AsyncLiveClient, LiveClient
 from loopkit.client.settings import REAL_API, Settings, SetupError, read_settings
-from loopkit.simulator.models import DEFAULT_MODEL, find_model
+from loopkit.simulator import DEFAULT_MODEL, find_model
 
 
 def connect() -> Anthropic:

@@ -1,16 +1,16 @@
-"""What went over the wire. Bodies are kept as bytes and parsed only when someone looks; headers never."""
+"""The log of HTTP exchanges. Bodies are kept as bytes and parsed on first use. Headers are never kept."""
 
 import json
+import sys
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
-from loopkit.simulator.models import cost_usd
-from loopkit.simulator.wire import Json
+from loopkit.simulator import Json, cost_usd
 
 if TYPE_CHECKING:
     from anthropic import Anthropic, AsyncAnthropic
@@ -73,6 +73,7 @@ _recordings: dict[int, Log] = {}
 
 
 def log_of(http_client: object) -> Log:
+    cell_log()  # It starts with the first client.
     return _logs.setdefault(http_client, deque(maxlen=MOST_KEPT))
 
 
@@ -97,6 +98,32 @@ def recording() -> Iterator[Log]:
         yield log
     finally:
         del _recordings[id(log)]
+
+
+class CellLog:
+    """The exchanges of the running cell, and of the last cell that had any. A script is one long cell."""
+
+    def __init__(self, ipython: Any) -> None:
+        self.previous: Log = deque()
+        self.current: Log = deque()
+        if ipython:
+            ipython.events.register("pre_run_cell", self.start)
+            ipython.events.register("post_run_cell", self.stop)
+        self.start()
+
+    def start(self, _: object = None) -> None:
+        self.previous = self.current or self.previous
+        self.current = _recordings[id(self)] = deque(maxlen=MOST_KEPT)
+
+    def stop(self, _: object = None) -> None:
+        _recordings.pop(id(self), None)
+
+
+_cell_log_of = cache(CellLog)
+
+
+def cell_log() -> CellLog:
+    return _cell_log_of(sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None)
 
 
 def _json_object(body: bytes) -> Json:

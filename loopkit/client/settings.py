@@ -11,13 +11,13 @@ from anthropic import AnthropicError
 from dotenv import find_dotenv
 from dotenv.parser import parse_stream
 
-from loopkit.simulator.models import DEFAULT_MODEL
+from loopkit.simulator import DEFAULT_MODEL
 
 REAL_API = "https://api.anthropic.com"
 NAMES = ("LOOPKIT_MODE", "LOOPKIT_MODEL", "LOOPKIT_BUDGET_USD")
 
 
-class Advice(BaseException):
+class PlainError(BaseException):
     """An error whose message says what to do, so a notebook shows it with no traceback."""
 
     def _render_traceback_(self) -> list[str]:
@@ -25,7 +25,7 @@ class Advice(BaseException):
 
 
 # The SDK lets its own error class through a transport without retrying or wrapping it.
-class SetupError(Advice, AnthropicError):
+class SetupError(PlainError, AnthropicError):
     """A setting is missing or wrong."""
 
 

@@ -2,19 +2,13 @@
 
 from collections.abc import Iterable
 from datetime import timedelta
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import httpx2
 from anthropic import Anthropic
 
 from loopkit.client.log import Exchange, keep, log_of
-from loopkit.simulator.models import DEFAULT_MODEL
-from loopkit.simulator.wire import ConnectionDropped
-
-if TYPE_CHECKING:
-    from loopkit.simulator.api import Simulator
-    from loopkit.simulator.scenarios import Scenario
+from loopkit.simulator import DEFAULT_MODEL, ConnectionDropped, Scenario, Simulator
 
 # Naming both keeps the SDK from reading a real key or address from the environment.
 NO_CREDENTIALS: dict[str, Any] = {"api_key": "simulated", "base_url": "http://simulator.invalid"}
@@ -24,18 +18,12 @@ stand_ins: set[str] = set()
 
 
 class Simulating:
-    """An HTTP client with no use for cookies, redirects or timeouts, which cost a tenth of a call."""
+    """An HTTP client that skips cookies, redirects and timeouts, which take a tenth of the time."""
 
-    def __init__(self, scenarios: Iterable["Scenario"] = (), then: "Scenario | None" = None) -> None:
+    def __init__(self, scenarios: Iterable[Scenario] = (), then: Scenario | None = None) -> None:
         options: dict[str, Any] = {"transport": httpx2.MockTransport(self.answer), "trust_env": False}
         super().__init__(**options)
-        self.scenarios, self.then, self.log = scenarios, then, log_of(self)
-
-    @cached_property
-    def simulator(self) -> "Simulator":
-        from loopkit.simulator.api import Simulator  # Not before the first request: it takes a moment.
-
-        return Simulator(self.scenarios, self.then)
+        self.simulator, self.log = Simulator(scenarios, then), log_of(self)
 
     def build_request(self, method: str, url: Any, *, timeout: Any = None, **parts: Any) -> httpx2.Request:
         return httpx2.Request(method, url, **parts)
@@ -81,6 +69,6 @@ class StagedAnthropic(Anthropic):
         log_of(self._client)[-1].waited = wait
 
 
-def simulate(*scenarios: "Scenario", then: "Scenario | None" = None) -> Anthropic:
+def simulate(*scenarios: Scenario, then: Scenario | None = None) -> Anthropic:
     """Simulated even in live mode. Each valid request takes the next scenario; after the last, `then`."""
     return StagedAnthropic(**NO_CREDENTIALS, http_client=SimulatedClient(scenarios, then))

@@ -1,7 +1,7 @@
-"""Explains, offline, what is wrong with a request: what the API rejects, and what it accepts to your cost."""
+"""Explains, offline, what the API rejects in a request, and the loop bugs that it accepts."""
 
 from loopkit.doctor.examine import diagnose
-from loopkit.doctor.reading import Unreadable
+from loopkit.doctor.parse_input import Unreadable
 from loopkit.doctor.report import Diagnosis, Finding
 
 __all__ = ["Diagnosis", "Finding", "Unreadable", "diagnose"]

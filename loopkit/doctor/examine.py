@@ -1,4 +1,4 @@
-"""Runs the simulator's rules and the checks for harm, and joins what they find to its advice."""
+"""Runs the simulator's rules and the checks for loop bugs, and joins what they find to its advice."""
 
 import json
 import re
@@ -8,15 +8,22 @@ from typing import Any
 from pydantic_core import from_json
 
 from loopkit.doctor.advice import REMARKS, advice_for
-from loopkit.doctor.harms import HARMS, uses_in
-from loopkit.doctor.log_harms import LOG_HARMS
-from loopkit.doctor.reading import TOO_DEEP, Entry, Unreadable, read
+from loopkit.doctor.log_bugs import LOG_BUGS
+from loopkit.doctor.loop_bugs import LOOP_BUGS, round_trips_in
+from loopkit.doctor.parse_input import TOO_DEEP, Entry, Unreadable, read
 from loopkit.doctor.report import Diagnosis, Finding
-from loopkit.simulator.parameter_rules import SAMPLING_PARAMETERS
-from loopkit.simulator.tokens import input_tokens
-from loopkit.simulator.turns import Merged, merge
-from loopkit.simulator.validate import HALF_A_CHARACTER, Fault, faults, readable_part
-from loopkit.simulator.wire import MAX_BODY_BYTES, Json, too_large
+from loopkit.simulator import (
+    HALF_A_CHARACTER,
+    MAX_BODY_BYTES,
+    SAMPLING_PARAMETERS,
+    Fault,
+    Json,
+    MergedRequest,
+    faults,
+    input_tokens,
+    merge_readable,
+    too_large,
+)
 
 SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -29,25 +36,23 @@ def diagnose(source: object) -> Diagnosis:
     entries = read(source)
     findings: dict[tuple[str, ...], Finding] = {}
     remarks: list[str] = []
-    log: list[Merged] = []
+    log: list[MergedRequest] = []
     for index, entry in enumerate(entries):
         request, unsendable = _sendable(entry)
-        seen = merge(readable_part(request))
-        rejections = [*unsendable, *_rejections(request, seen, bare=isinstance(entry, list))]
-        for finding in _findings(seen, rejections, index + 1 if len(entries) > 1 else None):
+        merged = merge_readable(request)
+        rejections = [*unsendable, *_rejections(request, merged, bare=isinstance(entry, list))]
+        for finding in _findings(merged, rejections, index + 1 if len(entries) > 1 else None):
             # A log repeats its history, and every fault in it, with each request.
             culprit = _culprit(request, finding.where)
             findings.setdefault((finding.rule, finding.where, str(finding.error), culprit), finding)
-        remarks += _remarks(seen, bare=isinstance(entry, list))
-        log.append(seen)
-    across = [
-        _finding(harm.__name__, "messages", None, index + 1) for harm in LOG_HARMS for index in harm(log)
-    ]
+        remarks += _remarks(merged, bare=isinstance(entry, list))
+        log.append(merged)
+    across = [_finding(bug.__name__, "messages", None, index + 1) for bug in LOG_BUGS for index in bug(log)]
     return Diagnosis((*findings.values(), *across), tuple(dict.fromkeys(remarks)))
 
 
 def _sendable(entry: Entry) -> tuple[Json, list[Fault]]:
-    """The body as the API parses it. Half an emoji, left by cutting text short, spoils the whole of it."""
+    """The body as the API parses it. One lone surrogate, left by cutting an emoji, makes it invalid."""
     request = {"messages": entry} if isinstance(entry, list) else entry
     text, halves = SURROGATE.subn("?", json.dumps(request, ensure_ascii=False, separators=(",", ":")))
     try:
@@ -67,21 +72,21 @@ def _sendable(entry: Entry) -> tuple[Json, list[Fault]]:
     return parsed, [Fault("half_a_character", where, HALF_A_CHARACTER) for where in places or ["request"]]
 
 
-def _rejections(request: Json, seen: Merged, bare: bool) -> Iterator[Fault]:
+def _rejections(request: Json, merged: MergedRequest, bare: bool) -> Iterator[Fault]:
     found = list(faults(request))
     for fault in found:
         about_the_rest = not fault.where.startswith("messages") or fault.rule == "server_tool_dropped"
         if fault.rule != "unknown_model" and not (bare and about_the_rest):
             yield fault
-    if seen.model and not found and (tokens := input_tokens(request)) > seen.model.context_window:
-        message = f"prompt is too long: {tokens} tokens > {seen.model.context_window} maximum"
+    if merged.model and not found and (tokens := input_tokens(request)) > merged.model.context_window:
+        message = f"prompt is too long: {tokens} tokens > {merged.model.context_window} maximum"
         yield Fault("prompt_too_long", "messages", message)
 
 
-def _findings(seen: Merged, rejections: list[Fault], number: int | None) -> Iterator[Finding]:
-    uses = uses_in(seen)
-    answered_late = {(use.called_at, use.call["id"]) for use in uses}
-    partly_answered = {use.called_at for use in uses}
+def _findings(merged: MergedRequest, rejections: list[Fault], number: int | None) -> Iterator[Finding]:
+    trips = round_trips_in(merged)
+    answered_late = {(trip.called_at, trip.call["id"]) for trip in trips}
+    partly_answered = {trip.called_at for trip in trips}
     for fault in rejections:
         named = re.search(r"immediately after: ([\w-]+)", fault.message)
         misplaced = named and (_message_of(fault.where), named[1]) in answered_late
@@ -89,10 +94,10 @@ def _findings(seen: Merged, rejections: list[Fault], number: int | None) -> Iter
         rule = "result_not_first" if misplaced else "batch_partly_answered" if partly else fault.rule
         yield _finding(rule, fault.where, fault.message, number)
     rejected = {fault.where for fault in rejections}
-    for harm in HARMS:
-        for where in harm(seen, uses):
+    for bug in LOOP_BUGS:
+        for where in bug(merged, trips):
             if where not in rejected:
-                yield _finding(harm.__name__, where, None, number)
+                yield _finding(bug.__name__, where, None, number)
 
 
 def _finding(rule: str, where: str, error: str | None, number: int | None) -> Finding:
@@ -105,21 +110,21 @@ def _message_of(where: str) -> str:
 
 
 def _culprit(request: Json, where: str) -> str:
-    """What stands at a place, to tell a fault that is resent from a new one at the same index."""
+    """The value at this path, to tell a fault that is resent from a new one at the same index."""
     field, _, index = _message_of(where).partition(".")
     value: Any = request.get(field)
     return repr(value[int(index)]) if index.isdecimal() and isinstance(value, list) else ""
 
 
-def _remarks(seen: Merged, bare: bool) -> Iterator[str]:
-    request = seen.request
+def _remarks(merged: MergedRequest, bare: bool) -> Iterator[str]:
+    request = merged.request
     if bare:
         yield REMARKS["bare"]
-    elif "model" in request and not seen.model:
+    elif "model" in request and not merged.model:
         yield REMARKS["unknown_model"].format(model=request["model"])
     if names := [name for name in SAMPLING_PARAMETERS if name in request]:
         yield REMARKS["sampling"].format(names=", ".join(names))
-    if not bare and seen.blocks["tool_use"] and not request.get("tools"):
+    if not bare and merged.blocks["tool_use"] and not request.get("tools"):
         yield REMARKS["no_tools"]
     for tool in request.get("tools", ()):
         if "input_schema" in tool and "name" in tool and not tool.get("description"):

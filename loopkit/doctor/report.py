@@ -6,7 +6,7 @@ from importlib.resources import files
 from typing import Literal
 
 from loopkit.doctor.advice import VERDICTS
-from loopkit.simulator.wire import Json
+from loopkit.simulator import Json
 
 WIDTH = 100
 

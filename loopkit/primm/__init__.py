@@ -1,1 +1,1 @@
-"""Predictions, widgets, exercises, views and progress. It knows no lesson."""
+"""Predictions, exercises and views. It knows no lesson."""

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from ipywidgets import Button, HBox
 
-from loopkit.primm.slots import Slot
-from loopkit.primm.views import View, inline, note, render
+from loopkit.primm.views.elements import View, inline, note, render
+from loopkit.primm.views.output_area import OutputArea
 
 # https://docs.ankiweb.net/importing/text-files.html
 ANKI_HEADERS = "#separator:Tab\n#html:true\n#notetype:Basic\n#deck:{deck}\n#tags column:3\n"
@@ -32,8 +32,8 @@ def study(cards: Sequence[Card], missed: Sequence[str] = ()) -> None:
     ordered = sorted(cards, key=lambda card: not card.is_on(missed))
     pile, is_turned = deque(ordered), False
     onward, again = Button(button_style="primary"), Button(description="Again later")
-    Slot(HBox([onward, again]))
-    face = Slot()
+    OutputArea(HBox([onward, again]))
+    face = OutputArea()
 
     def draw() -> None:
         onward.description = "Start over" if not pile else "Knew it" if is_turned else "Turn over"
@@ -101,6 +101,6 @@ def export(cards: Sequence[Card], deck: str, path: Path) -> View:
 def offer_export(cards: Sequence[Card], deck: str, path: Path) -> None:
     """Behind a button, so that Run All writes nothing."""
     button = Button(description="Export for Anki")
-    Slot(button)
-    outcome = Slot()
+    OutputArea(button)
+    outcome = OutputArea()
     button.on_click(lambda _: outcome.show(export(cards, deck, path)))

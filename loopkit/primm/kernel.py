@@ -1,8 +1,14 @@
-"""The little that loopkit asks of the Jupyter kernel."""
+"""What loopkit asks the Jupyter kernel: which cell is running, and who is looking at it."""
 
+import os
 from typing import Any
 
 from IPython.core.getipython import get_ipython
+
+from loopkit.progress.store import Store
+from loopkit.workbook.folders import workbook_folder
+
+CLASSROOM_VARIABLE = "LOOPKIT_CLASSROOM"  # set by `loopkit lab --teach`
 
 
 def shell() -> Any:
@@ -20,3 +26,17 @@ def running_cell() -> dict[str, Any]:
 def has_learner() -> bool:
     """A frontend with a person at it allows input(); nbclient and other headless runners do not."""
     return bool(running_cell().get("allow_stdin"))
+
+
+def cell_id() -> str:
+    """JupyterLab sends the id of the running cell. Headless runners do not, so its code stands in."""
+    return str(shell().kernel.get_parent().get("metadata", {}).get("cellId") or running_cell().get("code"))
+
+
+def is_teaching() -> bool:
+    return CLASSROOM_VARIABLE in os.environ
+
+
+def learner_store() -> Store | None:
+    """None in a headless run, and in class, where the instructor's own progress must stay as it is."""
+    return Store(workbook_folder()) if has_learner() and not is_teaching() else None

@@ -5,12 +5,13 @@ from typing import Any
 
 from ipywidgets import HTML, Checkbox, VBox, Widget
 
-from loopkit.primm import progress
-from loopkit.primm.form import commit_or_skip, confidence_control
-from loopkit.primm.prediction import answers
-from loopkit.primm.question import Answer, Notes, Question, Seen
-from loopkit.primm.slots import Slot
-from loopkit.primm.views import note, render, stack
+from loopkit.primm.kernel import learner_store
+from loopkit.primm.predictions import reveals
+from loopkit.primm.predictions.form import commit_or_skip, confidence_control
+from loopkit.primm.predictions.notes import Notes, Observation
+from loopkit.primm.views.elements import note, render, stack
+from loopkit.primm.views.output_area import OutputArea
+from loopkit.progress.answers import Answer, Question
 
 BETWEEN_CHOICES = "\n"  # An answer's two labels are stored as one choice.
 
@@ -22,13 +23,13 @@ def choose_two(
 
     With nothing observed it is a question of recall, and says so.
     """
-    asked, store = Question(question, tuple(options)), progress.learner_store()
-    values = notes.judge(Seen(observed, None, ())) if notes.judge else ()
+    asked, store = Question(question, tuple(options)), learner_store()
+    values = notes.judge(Observation(observed, None, ())) if notes.judge else ()
     right = {label for label, value in options.items() if value in values}
-    slot = Slot()
+    slot = OutputArea()
 
     def reveal(answer: Answer) -> None:
-        answers[asked.version] = answer
+        reveals.set_answer(asked, answer)
         chosen = set(answer.choice.split(BETWEEN_CHOICES)) if answer.choice else set()
         correct = chosen == right if chosen and len(right) == 2 else None
         verdict = render(
@@ -45,9 +46,11 @@ def choose_two(
         )
         if store:
             store.record_answer(asked, answer, correct, notes.topic)
-        slot.show(stack(verdict, note(store.trouble, "warn")) if store and store.trouble else verdict)
+        slot.show(
+            stack(verdict, note(store.error_message, "warn")) if store and store.error_message else verdict
+        )
 
-    if earlier := answers.get(asked.version, store.first_answer(asked.version) if store else None):
+    if earlier := reveals.answer_to(asked) or (store.first_answer(asked.version) if store else None):
         reveal(earlier)
     else:
         slot.show(_form(asked, reveal))

@@ -1,20 +1,18 @@
-"""The simulator's front door: an HTTP request in, an HTTP response out."""
+"""The simulator's entry point: an HTTP request in, an HTTP response out."""
 
 import itertools
 import logging
 from collections import deque
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from typing import Any
 
 from pydantic_core import from_json, to_json
 
+from loopkit.simulator.count import input_tokens
 from loopkit.simulator.reply import reply
 from loopkit.simulator.scenarios import Scenario
-from loopkit.simulator.settled import Settled
 from loopkit.simulator.stream import as_event_stream
-from loopkit.simulator.tokens import input_tokens
-from loopkit.simulator.validate import HALF_A_CHARACTER, faults
+from loopkit.simulator.validation.faults import HALF_A_CHARACTER, faults
 from loopkit.simulator.wire import MAX_BODY_BYTES, ApiError, ConnectionDropped, Json, Response, too_large
 
 MESSAGES, COUNT_TOKENS = "/v1/messages", "/v1/messages/count_tokens"
@@ -25,19 +23,18 @@ _request_numbers = itertools.count(1)
 
 
 class Simulator:
-    """The pure core behind a queue: each valid request takes the next scenario, and `then` takes the rest."""
+    """Each valid request gets the next staged scenario. When none is left, it gets `then` or a reply."""
 
     def __init__(self, scenarios: Iterable[Scenario] = (), then: Scenario | None = None) -> None:
         self._queue = deque(scenarios)
         self._then = then
-        self._settled = Settled()
 
     def handle(self, method: str, path: str, headers: Mapping[str, str], body: bytes) -> Response:
         """Answer as the API would. Raises ConnectionDropped when a scenario stages that."""
         staged = None
         try:
             route = _route(method, path)
-            request = self._valid_request(body, _version(headers), counting=route == COUNT_TOKENS)
+            request = _valid_request(body, _version(headers), counting=route == COUNT_TOKENS)
             if route == COUNT_TOKENS:
                 return _success(to_json({"input_tokens": input_tokens(request)}))
             scenario = self._next_scenario()
@@ -51,18 +48,9 @@ class Simulator:
         except ConnectionDropped:
             raise
         except Exception as bug:
-            # A 500 would be retried, and would pass for the staged kind.
+            # A 500 would be retried, and would look like a staged error.
             logging.getLogger(__name__).exception(SIMULATOR_BUG)
             return error_response(_bad_request(f"{SIMULATOR_BUG}: {bug!r}"), staged)
-
-    def _valid_request(self, body: bytes, version: str, counting: bool) -> Json:
-        settled, request = self._settled, None
-        if len(body) <= MAX_BODY_BYTES and (rest := settled.cut_from(body)):
-            with suppress(ApiError):  # An error must count from the start, so it is found again below.
-                request = settled.put_before(_checked(rest, version, counting))
-        request = request or _checked(body, version, counting)
-        self._settled = settled.advanced(body, request["messages"])
-        return request
 
     def _next_scenario(self) -> Scenario | None:
         try:
@@ -103,7 +91,7 @@ def _route(method: str, path: str) -> str:
     return route
 
 
-def _checked(body: bytes, version: str, counting: bool) -> Json:
+def _valid_request(body: bytes, version: str, counting: bool) -> Json:
     request: Json = _parse(body)
     if isinstance(request, dict) and request.get("thread"):
         # On this code the SDK's tool runner falls back to plain stateless requests.

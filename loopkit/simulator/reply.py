@@ -4,7 +4,7 @@ import base64
 import hashlib
 from dataclasses import replace
 
-from loopkit.simulator import shape, tokens
+from loopkit.simulator import count, shape
 from loopkit.simulator.decide import decide
 from loopkit.simulator.models import Model, find_model
 from loopkit.simulator.shape import Draft
@@ -18,10 +18,10 @@ def reply(request: Json) -> Json:
 
 
 def finish(draft: Draft, request: Json, context_window: int | None = None) -> Json:
-    """Turn a draft, whether decided or staged, into the message that goes on the wire."""
+    """Turn a draft, whether decided or staged, into the message in the response."""
     model = find_model(request["model"]) or Model(request["model"])
     window = model.context_window if context_window is None else context_window
-    size = tokens.input_tokens(request)
+    size = count.input_tokens(request)
     if size > window:
         raise ApiError(400, "invalid_request_error", f"prompt is too long: {size} tokens > {window} maximum")
 
@@ -30,10 +30,10 @@ def finish(draft: Draft, request: Json, context_window: int | None = None) -> Js
         draft = step(draft, request)
 
     seed = _seed(request)
-    content = _on_the_wire(draft.blocks, seed)
+    content = _with_ids(draft.blocks, seed)
     was_cut = draft.cut_at is not None or draft.stop_sequence
     while was_cut and content and content[-1]["type"] == "thinking":
-        content.pop()  # A turn that ends on a thought could not be sent back.
+        content.pop()  # The API rejects a turn that ends with a thinking block.
     return {
         "model": model.id,
         "id": _identifier("msg", seed),
@@ -68,8 +68,8 @@ def _identifier(prefix: str, seed: bytes, index: int = 0) -> str:
     return f"{prefix}_01{base64.b64encode(digest, b'xz').decode()[:22]}"
 
 
-def _on_the_wire(blocks: list[Json], seed: bytes) -> list[Json]:
-    """Add ids and signatures, and drop blank text, which the API would not take back."""
+def _with_ids(blocks: list[Json], seed: bytes) -> list[Json]:
+    """Add ids and signatures, and drop blank text, which the API rejects in a history."""
     content: list[Json] = []
     for index, block in enumerate(blocks):
         kind = block["type"]

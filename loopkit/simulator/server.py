@@ -61,7 +61,7 @@ async def _listen(port: int, shared: Simulator) -> None:
         )
 
     application = Application([(".*", _Handler, {"dispatch": dispatch})], log_function=lambda handler: None)
-    # Tornado would drop an oversized body's connection in silence; the handler refuses it in words.
+    # Tornado would drop an oversized body's connection with no response; the handler sends a 413.
     HTTPServer(application, max_body_size=2**62).add_sockets(sockets)
     _say(BANNER.format(url=f"http://{HOST}:{sockets[0].getsockname()[1]}"))
     await asyncio.Event().wait()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import dropwhile
 
-from loopkit.simulator import tokens
+from loopkit.simulator import count
 from loopkit.simulator.decide import decide, forced_calls
 from loopkit.simulator.wire import Json
 
@@ -69,7 +69,7 @@ def output_tokens(draft: Draft) -> int:
         return draft.cut_at
     if draft.stop_reason == "refusal" and not draft.blocks:
         return 0
-    return tokens.REPLY + sum(map(tokens.written_tokens, draft.blocks))
+    return count.REPLY + sum(map(count.written_tokens, draft.blocks))
 
 
 def _calls(draft: Draft) -> list[Json]:
@@ -92,7 +92,7 @@ def _force_a_call(draft: Draft, choice: Json, request: Json) -> Draft:
             calls = list(dropwhile(lambda block: block["type"] in ("text", "thinking"), draft.blocks))
         return replace(draft, blocks=calls)
     if draft.stop_reason not in (None, "end_turn", "tool_use"):
-        return draft  # A staged ending, such as a refusal, overrides the force.
+        return draft  # A staged ending, such as a refusal, overrides a forced tool_choice.
     return Draft(forced_calls(request, name), room=draft.room)
 
 
@@ -106,9 +106,9 @@ def _keep_one_call(draft: Draft, choice: Json, request: Json) -> Draft:
 def _cut(draft: Draft, limit: int, reason: str) -> Draft:
     if output_tokens(draft) <= limit:
         return draft
-    kept, left = [], limit - min(tokens.REPLY, limit // 2)
+    kept, left = [], limit - min(count.REPLY, limit // 2)
     for block in draft.blocks:
-        size = tokens.written_tokens(block)
+        size = count.written_tokens(block)
         if size and size >= left:
             kept += _beginning(block, left, size) if left else []
             break
@@ -125,10 +125,10 @@ def _beginning(block: Json, left: int, size: int) -> list[Json]:
         return [block | {kind: block[kind][:length].rstrip()}]
     if kind != "tool_use":
         return []
-    left -= tokens.block_tokens(block | {"input": {}})
+    left -= count.block_tokens(block | {"input": {}})
     finished = {}
     for name, value in block["input"].items():
-        left -= tokens.argument_tokens(name, value)
+        left -= count.argument_tokens(name, value)
         if left > 0:
             finished[name] = value
     return [block | {"input": finished}]

@@ -1,4 +1,4 @@
-"""A finished reply, retold as the API's server-sent events."""
+"""A finished reply, converted to the API's server-sent events."""
 
 from collections.abc import Iterator
 

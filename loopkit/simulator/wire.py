@@ -1,4 +1,4 @@
-"""The shapes that every stage of the simulator shares."""
+"""The HTTP response and error types that every stage of the simulator shares."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -31,7 +31,7 @@ class ApiError(Exception):
 
 
 class ConnectionDropped(Exception):
-    """No answer at all."""
+    """The connection closes with no response."""
 
 
 def too_large() -> ApiError:

@@ -4,7 +4,7 @@ import json
 from contextlib import closing
 from http.client import HTTPConnection
 
-from loopkit.classroom import remote
+from loopkit.classroom import kernel_client
 from loopkit.classroom.events import Asked, Open, Reveal
 
 QUESTION = Asked(text="Which?", options=("one", "two", "three"), topic="01.1")
@@ -13,7 +13,7 @@ ANSWER = Reveal(question=QUESTION, happened=1, misconceptions={0: "Too few.", 2:
 
 
 def instruct(*commands):
-    return [remote.call(KEY, command) for command in commands][-1]
+    return [kernel_client.call(KEY, command) for command in commands][-1]
 
 
 def open_round(number=1):
@@ -21,7 +21,7 @@ def open_round(number=1):
 
 
 def spread(key=KEY):
-    return [[count.votes for count in counts] for counts in remote.call(key).spread]
+    return [[count.votes for count in counts] for counts in kernel_client.call(key).spread]
 
 
 class Phone:

@@ -9,30 +9,30 @@ import pytest
 from classroom.people import ANSWER, KEY, QUESTION, Phone, instruct, open_round, spread
 from click.testing import CliRunner
 
-from loopkit.classroom import hosting, remote
+from loopkit.classroom import kernel_client, server
 from loopkit.classroom.events import Asked, Close, Hands, NewClass, Open, Reveal
-from loopkit.classroom.hosting import hosted_class
 from loopkit.classroom.journal import Journal, class_file, read_room
+from loopkit.classroom.server import hosted_class
 from loopkit.cli import main
 
 HOST_AND_WAIT = """
 import pathlib, sys
-from loopkit.classroom import hosting, remote
-with hosting.hosted_class(pathlib.Path(sys.argv[1]), "127.0.0.1", 0):
-    print(hosting.os.environ[remote.VARIABLE], flush=True)
+from loopkit.classroom import kernel_client, server
+with server.hosted_class(pathlib.Path(sys.argv[1]), "127.0.0.1", 0):
+    print(server.os.environ[kernel_client.VARIABLE], flush=True)
     input()
 """
 
 
 def run(*arguments):
-    with patch("loopkit.workbook.open_lab"):
+    with patch("loopkit.workbook.lab.open_lab"):
         return CliRunner().invoke(main, list(map(str, arguments)))
 
 
 def test_a_killed_lab_comes_back_with_its_address_phones_and_open_round(tmp_path, monkeypatch):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, "-c", HOST_AND_WAIT, tmp_path], **pipes) as lab:
-        monkeypatch.setenv(remote.VARIABLE, lab.stdout.readline().strip())
+        monkeypatch.setenv(kernel_client.VARIABLE, lab.stdout.readline().strip())
         invitation = open_round().invitation
         phone = Phone(invitation).joined()
         phone.vote(2)
@@ -42,14 +42,14 @@ def test_a_killed_lab_comes_back_with_its_address_phones_and_open_round(tmp_path
     with class_file(tmp_path).open("ab") as file:
         file.write(b'{"kind":"vo')
     with hosted_class(tmp_path, "127.0.0.1"):
-        assert (remote.call(KEY).invitation, spread()) == (invitation, [[0, 0, 1]])
+        assert (kernel_client.call(KEY).invitation, spread()) == (invitation, [[0, 0, 1]])
         assert phone.vote(0) == 200
     assert read_room(class_file(tmp_path))[0].polls[KEY].spread()[0][0].votes == 1
 
 
 def test_a_port_that_was_taken_meanwhile_is_reported(tmp_path):
     with hosted_class(tmp_path, "127.0.0.1", 0):
-        port = int(remote.call(KEY).invitation.address.split(":")[1])
+        port = int(kernel_client.call(KEY).invitation.address.split(":")[1])
     with socket.create_server(("127.0.0.1", port)):
         options = ["lab", tmp_path, "--phones", "--host", "127.0.0.1"]
         assert "phones must join again" in run(*options).output
@@ -78,22 +78,22 @@ def test_a_full_disk_is_reported_and_caught_up_on(tmp_path):
     with patch.object(journal, "file", MagicMock(**{"write.side_effect": OSError("No space left")})):
         journal.record(Open(question=QUESTION, round=1))
     assert journal.room.is_open
-    assert "not saved" in journal.trouble
+    assert "not saved" in journal.error_message
     journal.record(Close(key=KEY))
     journal.close()
-    assert not journal.trouble
+    assert not journal.error_message
     assert KEY in read_room(journal.path)[0].polls
 
 
 def test_teach_alone_listens_once_and_on_loopback(tmp_path):
-    with patch.object(hosting, "bind_sockets", wraps=hosting.bind_sockets) as bind:
+    with patch.object(server, "bind_sockets", wraps=server.bind_sockets) as bind:
         assert "show of hands" in run("lab", tmp_path, "--teach").output
     assert [call.args[1] for call in bind.call_args_list] == ["127.0.0.1"]
-    assert remote.VARIABLE not in os.environ
+    assert kernel_client.VARIABLE not in os.environ
 
 
 def test_phones_default_to_the_address_on_the_default_route(tmp_path):
-    with patch.object(hosting, "socket") as sockets, patch.object(hosting, "hosted_class") as hosted:
+    with patch.object(server, "socket") as sockets, patch.object(server, "hosted_class") as hosted:
         probe = sockets.socket().__enter__()
         probe.getsockname.return_value = ("192.168.1.20", 5000)
         run("lab", tmp_path, "--phones")
@@ -104,7 +104,7 @@ def test_phones_default_to_the_address_on_the_default_route(tmp_path):
 
 @pytest.mark.parametrize("host", ["0.0.0.0", "", "my-laptop"])
 def test_host_is_one_address_and_needs_phones(tmp_path, host):
-    with patch.object(hosting, "bind_sockets", side_effect=AssertionError("must not listen")):
+    with patch.object(server, "bind_sockets", side_effect=AssertionError("must not listen")):
         assert "one IPv4 address" in run("lab", tmp_path, "--phones", "--host", host).output
         assert "Add --phones" in run("lab", tmp_path, "--teach", "--host", host).output
 

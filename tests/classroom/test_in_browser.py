@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from classroom.people import instruct, open_round, spread
 from playwright.sync_api import expect
-from support.browser import PANEL, cell, chromium, command, running_lab
+from support.browser import PANEL, cell, chromium, command, panel, running_lab
 
 from loopkit.classroom.events import Asked, NewClass, Open
 
@@ -44,7 +44,7 @@ def press(board, label):
 def check_fits(page, board, name):
     board.evaluate("board => board.scrollIntoView()")
     shoot(page, name)
-    screen = page.locator(".jp-NotebookPanel:visible .jp-WindowedPanel-outer").bounding_box()
+    screen = panel(page).locator(".jp-WindowedPanel-outer").bounding_box()
     buttons = board.locator(".lk-buttons").first.bounding_box()
     assert buttons["y"] + buttons["height"] - board.bounding_box()["y"] <= screen["height"]
     assert board.evaluate("board => board.scrollWidth <= board.clientWidth")

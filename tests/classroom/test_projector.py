@@ -6,7 +6,7 @@ import pytest
 from classroom.people import Phone, spread
 from support.frontend import Frontend
 
-from loopkit.classroom import remote
+from loopkit.classroom import kernel_client
 from loopkit.classroom.events import Asked
 from loopkit.classroom.journal import class_file
 
@@ -110,7 +110,7 @@ def test_a_reset_folds_the_cells_that_were_waiting(tmp_path, invitation, run_aga
 
 
 def test_without_its_class_a_prediction_says_so_and_still_reveals(tmp_path):
-    with kernel(tmp_path, env={remote.VARIABLE: "yes"}) as notebook:
+    with kernel(tmp_path, env={kernel_client.VARIABLE: "yes"}) as notebook:
         assert "cannot be reached" in board(notebook.run_all())
         click(notebook, "Reveal")
         assert notebook.happened("ask") == "Two"

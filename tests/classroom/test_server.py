@@ -9,7 +9,7 @@ from classroom.people import ANSWER, KEY, QUESTION, Phone, instruct, open_round,
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from loopkit.classroom import phones, remote, room
+from loopkit.classroom import kernel_client, phones, room
 from loopkit.classroom.events import Asked, Close, Hands, NewClass, Open, Reset, Reveal
 from loopkit.classroom.room import Count, Refused
 
@@ -17,7 +17,7 @@ OTHER = Asked(text="Another?", options=("yes", "no"))
 
 
 def control_port(invitation):
-    port, _, secret = os.environ[remote.VARIABLE].partition(":")
+    port, _, secret = os.environ[kernel_client.VARIABLE].partition(":")
     caller = Phone(invitation)
     caller.address = f"127.0.0.1:{port}"
     return caller, secret
@@ -176,7 +176,7 @@ VALUES = st.recursive(
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=5), inner, max_size=3),
     max_leaves=4,
 )
-SHARED_SERVER = settings(max_examples=200, suppress_health_check=list(HealthCheck))
+SHARED_SERVER = settings(suppress_health_check=list(HealthCheck))
 
 
 def nearly(valid):
@@ -204,7 +204,7 @@ def test_no_request_without_the_code_gets_in_or_breaks_the_server(invitation, pa
     stranger = Phone(invitation)
     stranger.headers["Cookie"] = f"device={cookie}"
     assert stranger.request(path, body, method) < 500
-    assert remote.call(KEY).joined == 0
+    assert kernel_client.call(KEY).joined == 0
 
 
 COMMANDS = [

@@ -85,7 +85,7 @@ def test_the_saved_key_beats_the_shell_and_stays_out_of_the_environment(dotenv, 
     assert (read_settings().key, read_settings().live) == ("sk-made-up-0123456789", False)
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=60)
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.binary(max_size=60) | st.text(max_size=30).map(lambda text: f"LOOPKIT_BUDGET_USD={text}".encode()))
 def test_any_file_gives_safe_settings_or_advice(dotenv, content):
     dotenv(content)

@@ -7,9 +7,9 @@ from support.workbook import edited
 
 from loopkit.lessons import errors_and_retries, the_loop
 from loopkit.lessons.conversations import make
-from loopkit.primm import guard
-from loopkit.primm.checking import load, run_check
-from loopkit.primm.gathering import gather
+from loopkit.primm.exercises import time_limit
+from loopkit.primm.exercises.checking import load, run_check
+from loopkit.primm.exercises.learner_source import gather
 
 MESSAGES = '[{"role": "user", "content": text}]'
 SEND = f'client.messages.create(model="claude-haiku-4-5", max_tokens=9, messages={MESSAGES})'
@@ -36,7 +36,7 @@ def is_at_rest():
     ],
 )
 def test_a_runaway_is_stopped_with_a_reason(body, reason, monkeypatch):
-    monkeypatch.setattr(guard, "SECONDS_ALLOWED", 0.3 if reason == "still running" else 30)
+    monkeypatch.setattr(time_limit, "SECONDS_ALLOWED", 0.3 if reason == "still running" else 30)
     result = first_result(body)
     assert reason in result.message
     assert "in chat" in result.traceback

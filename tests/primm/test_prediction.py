@@ -5,8 +5,8 @@ import json
 import pytest
 from support.frontend import Frontend
 
-from loopkit.primm.progress import Store
-from loopkit.primm.question import Answer
+from loopkit.progress.answers import Answer
+from loopkit.progress.store import Store
 
 SETUP = """
 import logging, sys, threading

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from loopkit import MODEL, exchanges, scenarios, simulate, transcript
 from loopkit.client.log import Exchange
 from loopkit.lessons.toolbox import WEATHER_TOOL
-from loopkit.primm.history import lay_out
+from loopkit.primm.views.transcript_layout import lay_out
 
 QUESTION = {"role": "user", "content": "What is the weather in Oslo and Lima?"}
 

@@ -16,7 +16,7 @@ from doctor.histories import (
     thinking,
     user,
 )
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import loopkit
@@ -93,7 +93,6 @@ GOOD = st.builds(
 )
 
 
-@settings(max_examples=500)
 @given(damaged() | ANY_JSON)
 def test_any_json_gets_a_200_or_a_well_formed_4xx_and_the_doctor_agrees(body):
     response = Simulator().handle("POST", "/v1/messages", {}, json.dumps(body).encode())

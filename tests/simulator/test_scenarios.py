@@ -3,9 +3,9 @@
 import pytest
 
 from loopkit.simulator import scenarios
+from loopkit.simulator.count import input_tokens
 from loopkit.simulator.reply import reply
 from loopkit.simulator.scenarios import call, say, search, thinking
-from loopkit.simulator.tokens import input_tokens
 from loopkit.simulator.wire import ApiError, ConnectionDropped
 
 SEARCH = {"type": "web_search_20250305", "name": "web_search"}

@@ -8,8 +8,8 @@ from anthropic.types import beta, message_create_params
 from anthropic.types.beta import message_create_params as beta_create_params
 from typing_extensions import get_type_hints, is_typeddict
 
-from loopkit.simulator import fields
 from loopkit.simulator.models import find_model
+from loopkit.simulator.validation import fields
 
 TAUGHT = {
     "end_turn",

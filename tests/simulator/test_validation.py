@@ -19,9 +19,9 @@ from doctor.histories import (
 
 from loopkit.doctor import diagnose
 from loopkit.doctor.advice import advice_for
-from loopkit.simulator import rules
 from loopkit.simulator.models import DEAREST_USD_IN, DEAREST_USD_OUT, MODELS, cost_usd
-from loopkit.simulator.validate import faults
+from loopkit.simulator.validation import history_rules
+from loopkit.simulator.validation.faults import faults
 
 SYSTEM = {"role": "system", "content": "Use local time."}
 MARK = {"type": "ephemeral"}
@@ -247,7 +247,7 @@ def test_odd_but_legal(legal):
     assert list(faults(legal)) == []
 
 
-@pytest.mark.parametrize("rule", [rule.__name__ for rule in rules.RULES])
+@pytest.mark.parametrize("rule", [rule.__name__ for rule in history_rules.RULES])
 def test_every_rule_has_an_example_and_advice(rule):
     assert rule in [row[0] for row in BROKEN]
     assert advice_for(rule, "").fix
@@ -280,7 +280,11 @@ def test_temperature_depends_on_the_api_version():
 
 
 def test_a_rule_can_be_switched_off(monkeypatch):
-    monkeypatch.setattr(rules, "RULES", [rule for rule in rules.RULES if rule is not rules.unanswered_call])
+    monkeypatch.setattr(
+        history_rules,
+        "RULES",
+        [rule for rule in history_rules.RULES if rule is not history_rules.unanswered_call],
+    )
     assert not list(faults(request(assistant(call()), ASK)))
 
 

@@ -21,6 +21,7 @@ JUPYTER_OPTIONS = [
     "--ip=127.0.0.1",
     "--port=0",
     f"--IdentityProvider.token={TOKEN}",
+    "--ServerApp.jpserver_extensions=jupyter_lsp=False",  # It searches the disk for language servers.
     "--LabApp.expose_app_in_browser=True",
     # These three would reach for the network.
     "--LabApp.news_url=",
@@ -49,9 +50,14 @@ class Lab:
     url: str
     log: Path
 
-    def open(self, page, notebook):
+    def open(self, page, notebook, reload=False):
+        """Loading JupyterLab takes seconds, so a page that has it only opens another tab."""
         page.set_default_timeout(60_000)
-        page.goto(f"{self.url}/lab/tree/{quote(notebook)}?token={TOKEN}&reset")
+        if reload or not page.url.startswith(f"{self.url}/lab"):
+            page.goto(f"{self.url}/lab/tree/{quote(notebook)}?token={TOKEN}&reset")
+        else:
+            page.evaluate("jupyterapp.restored.then(() => null)")
+            command(page, "docmanager:open", path=notebook)
         is_open = f"window.jupyterapp && {PANEL}?.context?.path === {notebook!r}"
         page.wait_for_function(f"{is_open} && {PANEL}.sessionContext.session?.kernel?.status === 'idle'")
 
@@ -84,6 +90,11 @@ def command(page, name, **arguments):
     )
 
 
+def panel(page):
+    """The notebook in front. Those in other tabs stay in the page."""
+    return page.locator(f'[id="{page.evaluate(PANEL + ".id")}"]')
+
+
 def cell(page, cell_id):
     """Scroll to the cell with this id, select it and return its locator."""
     index = page.evaluate(
@@ -96,4 +107,4 @@ def cell(page, cell_id):
         cell_id,
     )
     assert index >= 0, f"no cell has the id {cell_id}"
-    return page.locator(f'.jp-NotebookPanel:visible .jp-Cell[data-windowed-list-index="{index}"]')
+    return panel(page).locator(f'.jp-Cell[data-windowed-list-index="{index}"]')

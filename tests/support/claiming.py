@@ -3,14 +3,14 @@
 import re
 
 from support.frontend import Frontend
-from support.workbook import claims_of, edited
+from support.workbook import cases_of, edited
 
 ODD_TEXT = "<img src=x onerror=alert(1)> é"
 
 
 def work_through(path, folder, **options):
     with Frontend(path, folder, **options) as notebook:
-        work_on(notebook, claims_of(path), is_live="live" in options)
+        work_on(notebook, cases_of(path), is_live="live" in options)
 
 
 def work_on(notebook, claims, is_live=False):
@@ -33,7 +33,7 @@ def where(notebook, cell):
 def check_nothing_is_given_away(notebook, predictions):
     asking = [name for name, cell in notebook.cells.items() if "with predict(" in cell.source]
     assert asking == list(predictions), (
-        f"{notebook.name}: each prediction needs its expected option in claims/"
+        f"{notebook.name}: each prediction needs its expected option in tests/lessons/"
     )
     for cell in predictions:
         assert not notebook.text(cell), f"{where(notebook, cell)}: shows output before the commit"

@@ -10,11 +10,11 @@ import pytest  # noqa: F401  (multiprocessing imports the parent's main script i
 
 from loopkit import simulate
 from loopkit.lessons.toolbox import WEATHER_TOOL
-from loopkit.primm import views
+from loopkit.primm.views import elements
 from loopkit.simulator.models import DEFAULT_MODEL
 
 question = {"role": "user", "content": "What is the weather in Oslo?"}
 simulate().messages.create(model=DEFAULT_MODEL, max_tokens=99, tools=[WEATHER_TOOL], messages=[question])
-for template in views.TEMPLATES.glob("*.html"):
-    views._environment().get_template(template.name)
+for template in elements.TEMPLATES.glob("*.html"):
+    elements._environment().get_template(template.name)
 gc.freeze()

@@ -3,7 +3,7 @@
 from importlib import import_module
 from pathlib import Path
 
-from loopkit.workbook import notebooks_in, shipped_folder
+from loopkit.workbook.folders import notebooks_in, shipped_folder
 
 ROOT = Path(__file__).resolve().parents[2]
 NOTEBOOKS = notebooks_in(shipped_folder())
@@ -18,8 +18,8 @@ def lesson_of(path):
     return import_module(f"loopkit.lessons.{lesson_name(path)}")
 
 
-def claims_of(path):
-    return import_module(f"claims.{lesson_name(path)}")
+def cases_of(path):
+    return import_module(f"lessons.{lesson_name(path)}")
 
 
 def edited(source, edits):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from loopkit.kit import Check, Exercise, Namespace, Trial, View
 from loopkit.lessons.errors_and_retries import exercise as errors
 from loopkit.lessons.one_at_a_time import exercise as serial
 from loopkit.lessons.parallel_calls import exercise as parallel
@@ -13,9 +14,6 @@ from loopkit.lessons.the_loop import exercise as loop
 from loopkit.lessons.tool_errors import exercise as tool_errors
 from loopkit.lessons.truncation import exercise as truncation
 from loopkit.lessons.wrong_endings import exercise as endings
-from loopkit.primm.checking import Check, Namespace, Trial
-from loopkit.primm.exercise import Exercise
-from loopkit.primm.views import View
 
 TAUGHT_IN = {check.run: check.notebook for check in errors.make.checks}
 
@@ -67,7 +65,7 @@ make = Exercise(
     hints=[
         "Begin with the failure whose notebook has the lowest number. The later ones often share its cause.",
         'Open a failure and read its transcript from the end. Its notebook says what is asked, under "Make".',
-        "Hold your branches against the table above: eight stop reasons, and a last one that raises. For "
+        "Compare your branches with the table above: eight stop reasons, and a last one that raises. For "
         "each, ask whether the reply is stored, whether its calls run, and whether the loop goes on.",
     ],
     solution=errors.make.solution,

@@ -1,7 +1,6 @@
 from collections.abc import Mapping, Sequence
 
-from loopkit.client.log import Exchange
-from loopkit.primm.views import View, bars
+from loopkit.kit import Exchange, View, bars
 
 
 def growth(runs: Mapping[str, Sequence[Exchange]]) -> View:

@@ -3,11 +3,8 @@
 import ast
 from pathlib import Path
 
+from loopkit.kit import View, describe, load, note, shell, stack
 from loopkit.lessons.capstone.exercise import make
-from loopkit.primm.checking import load
-from loopkit.primm.kernel import shell
-from loopkit.primm.tracebacks import describe
-from loopkit.primm.views import View, note, stack
 
 
 def save(path: str | Path) -> View:

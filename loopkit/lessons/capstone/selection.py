@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from loopkit.client.log import recording
-from loopkit.primm.views import View, badge, note, stack, table
+from loopkit.kit import View, badge, note, recording, stack, table
 
 SIMULATED = (
     "Simulated: this shows the simulator's word matching, which a description stuffed with keywords would "

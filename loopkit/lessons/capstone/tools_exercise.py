@@ -1,7 +1,6 @@
 from pathlib import Path
 
-from loopkit.primm.checking import Check, Trial, expect, expect_equal
-from loopkit.primm.exercise import Exercise
+from loopkit.kit import Check, Exercise, Trial, expect, expect_equal
 
 TOPICS = ("Yeast", "Butter", "Honey", "Almonds", "Cardamom", "Raisins")
 

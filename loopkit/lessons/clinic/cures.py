@@ -4,13 +4,9 @@ from itertools import pairwise
 
 from anthropic import APIError
 
+from loopkit.kit import Trial, blocks_of, call, describe, expect, expect_equal, refusal, say
 from loopkit.lessons.clinic.visit import Chat, Visit, play
 from loopkit.lessons.toolbox import ORDER_TOOLS, WEATHER_TOOL, get_customer, get_depot, get_order, get_weather
-from loopkit.primm.checking import Trial, expect, expect_equal
-from loopkit.primm.tracebacks import describe
-from loopkit.simulator.scenarios import call, refusal, say
-from loopkit.simulator.turns import as_blocks
-from loopkit.simulator.wire import Json
 
 CITIES = ("Accra", "Bergen", "Cairo", "Dublin", "Hanoi", "Lisbon", "Quito", "Tunis")
 MOST_INPUT_TOKENS = 3000
@@ -41,10 +37,6 @@ def examine(visit: Visit, trial: Trial) -> Chat:
             got=turn.ending,
         )
     return chat
-
-
-def blocks_of(message: Json, kind: str) -> list[Json]:
-    return [block for block in as_blocks(message["content"]) if block["type"] == kind]
 
 
 def results_travel_alone(chat: Chat) -> None:

@@ -6,12 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
+from loopkit.kit import Check, Exercise, Scenario, TimeLimit, Trial, load
 from loopkit.lessons.clinic import cures
 from loopkit.lessons.clinic.visit import Chat, Visit, play
-from loopkit.primm.checking import Check, Trial, load
-from loopkit.primm.exercise import Exercise
-from loopkit.primm.guard import Guard
-from loopkit.simulator.scenarios import Scenario
 
 HEALTHY = Path(__file__).with_name("healthy.py")
 # A patient is easier to read without what the type checker needs.
@@ -29,8 +26,8 @@ class Patient:
     staged: str = ""
     places: Sequence[str]  # where to point; the first is the best answer
     cause: str
-    rivals: Sequence[int]  # the patients whose causes are the wrong options
-    tell: str
+    distractors: Sequence[int]  # the patients whose causes are the wrong options
+    giveaway: str
     notebooks: Sequence[str]
     goal: str
     cure: Callable[[Chat], None] | None = None
@@ -48,7 +45,7 @@ class Patient:
         """Run the broken loop, or other code in its place, through the chat that drew the complaint."""
         visit = replace(self.visits[0], scenarios=self.effect) if self.effect else self.visits[0]
         code = load(source or self.source)
-        return play(visit, Trial(code, Random(), Guard(code["__name__"])))
+        return play(visit, Trial(code, Random(), TimeLimit(code["__name__"])))
 
     @property
     def exercise(self) -> Exercise:

@@ -1,6 +1,5 @@
 """The checks of the two repairs that work on any history: `trim` and `close_open_calls`."""
 
-import json
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
@@ -8,14 +7,22 @@ from typing import Any
 from anthropic import BadRequestError
 from anthropic.types import ToolUseBlock
 
-from loopkit.client.log import exchanges
-from loopkit.lessons.clinic.cures import CITIES, blocks_of
+from loopkit.kit import (
+    DEFAULT_MODEL,
+    Check,
+    Exercise,
+    Json,
+    Mistake,
+    Trial,
+    as_json,
+    blocks_of,
+    call,
+    exchanges,
+    expect,
+    expect_equal,
+)
+from loopkit.lessons.clinic.cures import CITIES
 from loopkit.lessons.toolbox import WEATHER_TOOL, get_weather
-from loopkit.primm.checking import Check, Mistake, Trial, expect, expect_equal
-from loopkit.primm.exercise import Exercise
-from loopkit.simulator.models import DEFAULT_MODEL
-from loopkit.simulator.scenarios import call
-from loopkit.simulator.wire import Json
 
 
 def user(content: Any) -> Json:
@@ -123,7 +130,7 @@ def expect_closed(trial: Trial, messages: list[Json]) -> None:
         client.messages.create(model=DEFAULT_MODEL, max_tokens=100, tools=[WEATHER_TOOL], messages=history)
     except BadRequestError:
         raise Mistake(f"The API rejects the repaired history: {exchanges(client)[-1].error}") from None
-    before = json.loads(json.dumps(messages, default=lambda block: block.to_dict()))
+    before = as_json(messages)
     after = exchanges(client)[-1].messages[:-1]
     for kind in ("tool_use", "text"):
         message = f"The `{kind}` blocks have changed. Add the missing results, and leave the rest as it is."

@@ -6,12 +6,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from loopkit.client.log import Exchange, exchanges
+from loopkit.kit import DEFAULT_MODEL, Exchange, Json, Scenario, Trial, exchanges
 from loopkit.lessons.toolbox import HANDLERS, WEATHER_TOOL
-from loopkit.primm.checking import Trial
-from loopkit.simulator.models import DEFAULT_MODEL
-from loopkit.simulator.scenarios import Scenario
-from loopkit.simulator.wire import Json
 
 
 @dataclass(frozen=True)

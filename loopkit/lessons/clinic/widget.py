@@ -8,18 +8,27 @@ from random import Random
 from anthropic import APIError
 from ipywidgets import HTML, Box, RadioButtons, VBox
 
+from loopkit.kit import (
+    OutputArea,
+    View,
+    choice,
+    columns,
+    commit_or_skip,
+    describe,
+    fill_cell,
+    inline,
+    learner_store,
+    link,
+    note,
+    prose,
+    shell,
+    stack,
+    table,
+    transcript,
+)
 from loopkit.lessons.clinic.patient import Patient
 from loopkit.lessons.clinic.patients import BY_NUMBER, PATIENTS
 from loopkit.lessons.clinic.visit import Chat, Turn
-from loopkit.primm import progress
-from loopkit.primm.exercise import fill_cell
-from loopkit.primm.explorer import choice
-from loopkit.primm.form import commit_or_skip
-from loopkit.primm.kernel import shell
-from loopkit.primm.slots import Slot
-from loopkit.primm.tracebacks import describe
-from loopkit.primm.transcripts import transcript
-from loopkit.primm.views import View, columns, inline, link, note, prose, stack, table
 
 LONGEST_CELL = 120
 QUESTIONS = (
@@ -44,7 +53,7 @@ _desk = Desk()
 
 
 def causes_for(patient: Patient) -> list[Patient]:
-    numbers = [patient.number, *patient.rivals]
+    numbers = [patient.number, *patient.distractors]
     return [BY_NUMBER[number] for number in Random(patient.number).sample(numbers, len(numbers))]
 
 
@@ -89,14 +98,14 @@ def verdict(patient: Patient, diagnosis: Diagnosis) -> View:
     elif diagnosis.cause_of:
         rival = BY_NUMBER[diagnosis.cause_of]
         marks.append(
-            note(f"You said: “{rival.cause}.” That would look like this instead: {rival.tell}", "bad")
+            note(f"You said: “{rival.cause}.” That would look like this instead: {rival.giveaway}", "bad")
         )
     return stack(
         *marks,
         columns(
             {
                 "Cause": f"{patient.cause}. See {patient.places[0].lower()}.",
-                "The tell": inline(patient.tell),
+                "The tell": inline(patient.giveaway),
                 "Taught in": stack(*map(_link, patient.notebooks)),
             }
         ),
@@ -110,7 +119,7 @@ def _link(stem: str) -> View:
 
 def waiting_room() -> None:
     """Pick a patient. The verdict is plain HTML, and takes the form's place after the commit."""
-    store = progress.learner_store()
+    store = learner_store()
     passes = store.passes() if store else {}
     labels = {
         f"{each.number}. {each.complaint}{' (cured)' * (each.exercise.name in passes)}": each
@@ -119,8 +128,8 @@ def waiting_room() -> None:
     picker = choice("Patient", labels, _desk.patient)
     place = RadioButtons(description="Where").add_class("lk-confidence")
     cause = RadioButtons().add_class("lk-options")
-    Slot(Box([picker]).add_class("lk-controls"))
-    case, below = Slot(), Slot()
+    OutputArea(Box([picker]).add_class("lk-controls"))
+    case, below = OutputArea(), OutputArea()
 
     def admit(patient: Patient) -> None:
         _desk.patient, chat = patient, patient.present()
@@ -155,7 +164,7 @@ def show_code() -> None:
         numbered = f"PATIENT = {patient.number}\nMAX_CALLS ="  # So that the cell outlasts the kernel.
         fill_cell(patient.source.replace("MAX_CALLS =", numbered))
     else:
-        Slot(
+        OutputArea(
             note("The code stays hidden until you commit to a diagnosis above, or skip. Then run this again.")
         )
 
@@ -164,10 +173,10 @@ def check() -> None:
     """Check the notebook's `ask` against the patient that its `PATIENT` names."""
     number = shell().user_ns.get("PATIENT")
     if isinstance(number, int) and (patient := BY_NUMBER.get(number)):
-        Slot(prose(f"Patient {patient.number}: “{patient.complaint}.”"))
+        OutputArea(prose(f"Patient {patient.number}: “{patient.complaint}.”"))
         patient.exercise.check()
     else:
-        Slot(
+        OutputArea(
             note(
                 "Not attempted. Get a patient's code into the cell above, `PATIENT` line and all, and run it."
             )

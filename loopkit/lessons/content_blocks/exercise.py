@@ -1,9 +1,18 @@
 from pathlib import Path
 
-from loopkit.primm.checking import Check, Trial, expect, expect_equal
-from loopkit.primm.exercise import Exercise
-from loopkit.simulator.models import DEFAULT_MODEL
-from loopkit.simulator.scenarios import Block, call, say, search, thinking
+from loopkit.kit import (
+    DEFAULT_MODEL,
+    Block,
+    Check,
+    Exercise,
+    Trial,
+    call,
+    expect,
+    expect_equal,
+    say,
+    search,
+    thinking,
+)
 
 NOT_A_CALL = {
     "thinking": "That was a thinking block, not a call.",

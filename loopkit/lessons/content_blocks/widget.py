@@ -1,12 +1,23 @@
 from collections.abc import Callable
 from typing import Any
 
-from loopkit.client.simulated import simulate
-from loopkit.primm.explorer import explore, toggle
-from loopkit.primm.transcripts import transcript
-from loopkit.primm.views import View, badge, inline, stack, table
-from loopkit.simulator.models import DEFAULT_MODEL
-from loopkit.simulator.scenarios import Block, call, say, search, thinking
+from loopkit.kit import (
+    DEFAULT_MODEL,
+    Block,
+    View,
+    badge,
+    call,
+    explore,
+    inline,
+    say,
+    search,
+    simulate,
+    stack,
+    table,
+    thinking,
+    toggle,
+    transcript,
+)
 
 BLOCKS: dict[str, Block] = {
     "thinking": thinking("The crossing depends on the timetable and on the wind."),

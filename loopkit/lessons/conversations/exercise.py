@@ -4,10 +4,7 @@ from typing import Any
 
 from anthropic import Anthropic
 
-from loopkit.client.log import exchanges
-from loopkit.primm.checking import Check, Trial, expect, expect_equal
-from loopkit.primm.exercise import Exercise
-from loopkit.simulator.scenarios import say
+from loopkit.kit import Check, Exercise, Trial, exchanges, expect, expect_equal, say
 
 NAMES = ("Ada", "Grace", "Linus", "Radia", "Edsger", "Barbara")
 TURNS = ["user", "assistant", "user", "assistant", "user"]

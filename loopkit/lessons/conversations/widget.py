@@ -1,10 +1,7 @@
 from anthropic.types import MessageParam
 
-from loopkit.client.simulated import simulate
+from loopkit.kit import DEFAULT_MODEL, View, bars, choice, explore, note, simulate, slider, stack
 from loopkit.lessons.toolbox import text_of
-from loopkit.primm.explorer import choice, explore, slider
-from loopkit.primm.views import View, bars, note, stack
-from loopkit.simulator.models import DEFAULT_MODEL
 
 OPENING, FILLER, CLOSING = "My name is Ada.", "I unpacked another box.", "What is my name?"
 

@@ -7,15 +7,23 @@ from typing import Any
 
 from anthropic import APIError
 
-from loopkit.client.log import Exchange, exchanges
-from loopkit.lessons.loop_trials import new_answer, run_loop, taught_in
+from loopkit.kit import (
+    DEFAULT_MODEL,
+    Attempt,
+    Exchange,
+    Exercise,
+    Json,
+    Scenario,
+    Trial,
+    call,
+    exchanges,
+    expect,
+    expect_equal,
+    say,
+    scenarios,
+)
+from loopkit.lessons.loop_checks import new_answer, run_loop, taught_in
 from loopkit.lessons.stop_sequences.exercise import make as previous
-from loopkit.primm.checking import Attempt, Trial, expect, expect_equal
-from loopkit.primm.exercise import Exercise
-from loopkit.simulator import scenarios
-from loopkit.simulator.models import DEFAULT_MODEL
-from loopkit.simulator.scenarios import Scenario, call, say
-from loopkit.simulator.wire import Json
 
 NOTEBOOK = "17-errors-and-retries"
 ATTEMPTS = 4

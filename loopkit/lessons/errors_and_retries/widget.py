@@ -1,11 +1,19 @@
 from anthropic import APIError
 
-from loopkit.client.log import exchanges
-from loopkit.client.simulated import simulate
-from loopkit.primm.explorer import choice, explore, slider
-from loopkit.primm.views import Span, View, note, stack, timeline
-from loopkit.simulator import scenarios
-from loopkit.simulator.models import DEFAULT_MODEL
+from loopkit.kit import (
+    DEFAULT_MODEL,
+    Span,
+    View,
+    choice,
+    exchanges,
+    explore,
+    note,
+    scenarios,
+    simulate,
+    slider,
+    stack,
+    timeline,
+)
 
 OUTCOMES = {
     "an answer": scenarios.normal(),

@@ -1,16 +1,14 @@
 from pathlib import Path
 from typing import Any
 
-from loopkit.lessons.loop_trials import Run, calls_in, lookups, new_answer, new_keys, run_loop, taught_in
+from loopkit.kit import Exercise, Trial, expect, expect_equal, say
+from loopkit.lessons.loop_checks import Run, calls_in, lookups, new_answer, new_keys, run_loop, taught_in
 from loopkit.lessons.tool_choice.exercise import CHOICES, expect_release, modes_of
 from loopkit.lessons.tool_choice.exercise import make as previous
-from loopkit.primm.checking import Trial, expect, expect_equal
-from loopkit.primm.exercise import Exercise
-from loopkit.simulator.scenarios import say
 
 NOTEBOOK = "11-one-at-a-time"
 FLAG = "disable_parallel_tool_use"
-FORESEEN = {
+MESSAGES_FOR_ERRORS = {
     f"keyword argument '{FLAG}'": "The SDK raised `TypeError`: the flag lives inside `tool_choice`.",
     "without `tool_result`": "An unanswered call is a 400. Do not drop calls: ask the model for fewer.",
 }
@@ -20,7 +18,9 @@ def run_serially(trial: Trial, **keywords: Any) -> Run:
     """Each reply drafts all the lookups that are left, so only the flag keeps it to one."""
     keys, answer = new_keys(trial, 3), new_answer(trial)
     replies = [say(*lookups(keys[done:])) for done in range(3)]
-    run = run_loop(trial, *replies, say(answer), serial=True, foreseen=FORESEEN, **keywords)
+    run = run_loop(
+        trial, *replies, say(answer), serial=True, messages_for_errors=MESSAGES_FOR_ERRORS, **keywords
+    )
     for number, exchange in enumerate(run.exchanges, start=1):
         count = len(calls_in(exchange))
         expect(count < 2, f"Reply {number} held {count} calls, because its request did not carry the flag.")

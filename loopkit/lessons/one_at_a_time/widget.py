@@ -1,11 +1,20 @@
-from loopkit.client.log import Exchange, exchanges
-from loopkit.client.simulated import simulate
+from loopkit.kit import (
+    DEFAULT_MODEL,
+    Exchange,
+    View,
+    bars,
+    columns,
+    exchanges,
+    explore,
+    simulate,
+    slider,
+    stack,
+    table,
+    toggle,
+)
 from loopkit.lessons.parallel_calls.widget import CITIES, weather_question
 from loopkit.lessons.the_loop.solution import run_agent
 from loopkit.lessons.toolbox import HANDLERS, WEATHER_TOOL
-from loopkit.primm.explorer import explore, slider, toggle
-from loopkit.primm.views import View, bars, columns, stack, table
-from loopkit.simulator.models import DEFAULT_MODEL
 
 SETTINGS = {False: "Flag off", True: "Flag on"}
 TOKEN_AXIS = 6000

@@ -3,19 +3,9 @@ from threading import Semaphore
 
 from anthropic.types import ToolUseBlock
 
-from loopkit.lessons.loop_trials import (
-    blocks_of,
-    lookups,
-    new_answer,
-    new_keys,
-    run_loop,
-    taught_in,
-    text_in,
-)
+from loopkit.kit import Exercise, Trial, blocks_of, expect, expect_equal, say
+from loopkit.lessons.loop_checks import lookups, new_answer, new_keys, run_loop, taught_in, text_in
 from loopkit.lessons.the_loop.exercise import make as previous
-from loopkit.primm.checking import Trial, expect, expect_equal
-from loopkit.primm.exercise import Exercise
-from loopkit.simulator.scenarios import say
 
 NOTEBOOK = "08-parallel-calls"
 PATIENCE_SECONDS = 0.3  # Spent only when the handlers do not overlap.

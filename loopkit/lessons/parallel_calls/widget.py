@@ -1,14 +1,22 @@
 from collections.abc import Callable
 from itertools import accumulate
 
-from loopkit.client.log import exchanges
-from loopkit.client.simulated import simulate
+from loopkit.kit import (
+    DEFAULT_MODEL,
+    Span,
+    View,
+    columns,
+    exchanges,
+    explore,
+    note,
+    simulate,
+    slider,
+    stack,
+    timeline,
+)
 from loopkit.lessons.parallel_calls import solution as concurrent_loop
 from loopkit.lessons.the_loop import solution as plain_loop
 from loopkit.lessons.toolbox import HANDLERS, WEATHER_TOOL
-from loopkit.primm.explorer import explore, slider
-from loopkit.primm.views import Span, View, columns, note, stack, timeline
-from loopkit.simulator.models import DEFAULT_MODEL
 
 CITIES = ("Oslo", "Lima", "Accra", "Hanoi", "Perth", "Quito")
 MODEL_SECONDS = 1

@@ -1,21 +1,19 @@
 from pathlib import Path
 
-from loopkit.lessons.loop_trials import (
+from loopkit.kit import Exercise, Scenario, Trial, expect, expect_equal, quiet_end_turn, say, search
+from loopkit.lessons.loop_checks import (
     TOOLS,
     Run,
-    gist,
     lookups,
     new_answer,
     new_history,
     new_keys,
+    normalised_blocks,
     rounds_of,
     run_loop,
     taught_in,
 )
 from loopkit.lessons.tool_errors.exercise import make as previous
-from loopkit.primm.checking import Trial, expect, expect_equal
-from loopkit.primm.exercise import Exercise
-from loopkit.simulator.scenarios import Scenario, quiet_end_turn, say, search
 
 NOTEBOOK = "13-pause-turn"
 NOT_YOURS = {
@@ -39,7 +37,7 @@ def expect_resumed(run: Run, number: int) -> None:
         f"Reply {number} paused in the middle of its turn, and your loop stopped there. Send it back.",
     )
     paused, resuming = run.exchanges[number - 1], run.exchanges[number]
-    before, sent = gist(paused.messages), gist(resuming.messages)
+    before, sent = normalised_blocks(paused.messages), normalised_blocks(resuming.messages)
     expect(
         sent[: len(before)] == before,
         f"Earlier messages vanished from request {number + 1}. The server keeps nothing during a pause, so "
@@ -47,7 +45,7 @@ def expect_resumed(run: Run, number: int) -> None:
     )
     expect_equal(
         sent[len(before) :],
-        gist([paused.response]),
+        normalised_blocks([paused.response]),
         f"Request {number + 1} should end with the paused reply, unchanged, and nothing after it.",
     )
     expect(resuming.request.get("tools") == TOOLS, "The resuming request needs the same tools.")
@@ -55,12 +53,14 @@ def expect_resumed(run: Run, number: int) -> None:
 
 def one_pause(trial: Trial) -> None:
     answer = new_answer(trial)
-    run = run_loop(trial, pause(trial), say(answer), history=new_history(trial, 2), foreseen=NOT_YOURS)
+    run = run_loop(
+        trial, pause(trial), say(answer), history=new_history(trial, 2), messages_for_errors=NOT_YOURS
+    )
     expect_resumed(run, 1)
     run.answers(answer, "The resumed turn ended with `end_turn`, so the run is done.")
     last = run.exchanges[-1]
     expect(
-        gist(run.stored) == gist([*last.messages, last.response]),
+        normalised_blocks(run.stored) == normalised_blocks([*last.messages, last.response]),
         "`messages` should hold the whole turn: the paused reply, then the one that finished it.",
     )
 
@@ -75,7 +75,7 @@ def two_pauses_then_a_call(trial: Trial) -> None:
         say(*lookups(keys)),
         say(answer),
         history=new_history(trial, 2),
-        foreseen={**NOT_YOURS, "UnknownStop": again},
+        messages_for_errors={**NOT_YOURS, "UnknownStop": again},
     )
     expect_resumed(run, 1)
     expect(len(run.exchanges) > 2, again)
@@ -87,13 +87,15 @@ def two_pauses_then_a_call(trial: Trial) -> None:
 
 def endless_pauses(trial: Trial) -> None:
     cap = trial.random.randrange(2, 5)
-    run = run_loop(trial, then=pause(trial), max_calls=cap, foreseen=NOT_YOURS)
+    run = run_loop(trial, then=pause(trial), max_calls=cap, messages_for_errors=NOT_YOURS)
     run.raises("CallLimit", "The turn paused every time, so the model calls ran out.")
     expect_equal(len(run.exchanges), cap, "A request that resumes a pause counts toward `max_calls` too.")
 
 
 def pause_comes_to_nothing(trial: Trial) -> None:
-    run = run_loop(trial, *rounds_of(new_keys(trial, 1)), pause(trial), quiet_end_turn(), foreseen=LEFT_OPEN)
+    run = run_loop(
+        trial, *rounds_of(new_keys(trial, 1)), pause(trial), quiet_end_turn(), messages_for_errors=LEFT_OPEN
+    )
     run.returns("empty", 'The resumed turn ended with no text. That is "empty".')
     run.leaves_out_the_reply("An empty turn stays out of `messages`, paused parts and all.", since=1)
 

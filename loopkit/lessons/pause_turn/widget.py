@@ -3,11 +3,20 @@ from typing import Any
 
 from anthropic.types import Message
 
-from loopkit.client.simulated import simulate
+from loopkit.kit import (
+    DEFAULT_MODEL,
+    Span,
+    View,
+    explore,
+    note,
+    simulate,
+    slider,
+    stack,
+    table,
+    timeline,
+    toggle,
+)
 from loopkit.lessons.toolbox import HANDLERS, WEATHER_TOOL, WEB_SEARCH
-from loopkit.primm.explorer import explore, slider, toggle
-from loopkit.primm.views import Span, View, note, stack, table, timeline
-from loopkit.simulator.models import DEFAULT_MODEL
 
 TOOLS: list[Any] = [WEB_SEARCH, WEATHER_TOOL]
 MOST_SEARCHES, MOST_REQUESTS = 35, 6

@@ -1,5 +1,5 @@
 from loopkit.lessons.refusals.exercise import make
-from loopkit.lessons.refusals.notes import first_notes, second_notes
+from loopkit.lessons.refusals.predictions import first_notes, second_notes
 from loopkit.lessons.refusals.staging import FALLBACK_MODEL, TICKETS, help_desk
 from loopkit.lessons.refusals.widget import investigate
 

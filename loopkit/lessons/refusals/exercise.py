@@ -1,12 +1,12 @@
 from pathlib import Path
 
-from loopkit.lessons.loop_trials import (
-    as_json,
-    gist,
+from loopkit.kit import Exercise, Trial, as_json, expect, expect_equal, refusal, say
+from loopkit.lessons.loop_checks import (
     lookups,
     new_answer,
     new_history,
     new_keys,
+    normalised_blocks,
     rounds_of,
     run_loop,
     taught_in,
@@ -14,9 +14,6 @@ from loopkit.lessons.loop_trials import (
 from loopkit.lessons.pause_turn.exercise import LEFT_OPEN, expect_resumed, pause
 from loopkit.lessons.pause_turn.exercise import make as previous
 from loopkit.lessons.refusals.staging import FALLBACK_MODEL
-from loopkit.primm.checking import Trial, expect, expect_equal
-from loopkit.primm.exercise import Exercise
-from loopkit.simulator.scenarios import refusal, say
 
 NOTEBOOK = "14-refusals"
 CATEGORIES = ("cyber", "bio", "general_harms")
@@ -28,7 +25,10 @@ STORED = "A refused reply stays out of `messages`."
 
 def bare_refusal(trial: Trial) -> None:
     run = run_loop(
-        trial, then=refusal(category=None), history=new_history(trial), foreseen={"UnknownStop": NO_EXCEPTION}
+        trial,
+        then=refusal(category=None),
+        history=new_history(trial),
+        messages_for_errors={"UnknownStop": NO_EXCEPTION},
     )
     count = len(run.exchanges)
     expect(count == 1, f"{count} requests, {count} refusals. With no `fallback_model`, do not ask again.")
@@ -43,7 +43,7 @@ def refusal_in_mid_reply(trial: Trial) -> None:
         trial,
         *rounds_of(new_keys(trial, 1)),
         refusal("Here is how to begin.", *lookups(new_keys(trial, 1)), category=category),
-        foreseen={"UnknownStop": had_text, "without `tool_result`": STORED},
+        messages_for_errors={"UnknownStop": had_text, "without `tool_result`": STORED},
     )
     expect(len(run.ran) < 2, "You ran a call from a refused reply. Discard all that it holds.")
     outcome = run.returns("refused", had_text)
@@ -54,7 +54,7 @@ def refusal_in_mid_reply(trial: Trial) -> None:
 
 
 def refusal_after_a_pause(trial: Trial) -> None:
-    run = run_loop(trial, pause(trial), refusal(), foreseen=LEFT_OPEN)
+    run = run_loop(trial, pause(trial), refusal(), messages_for_errors=LEFT_OPEN)
     expect_resumed(run, 1)
     run.returns("refused", "The resumed turn ended in a refusal.")
     run.leaves_out_the_reply("A refused turn stays out of `messages`, paused parts and all.", since=0)
@@ -70,7 +70,7 @@ def fallback_answers(trial: Trial) -> None:
     expect_equal(
         models[1:], [FALLBACK_MODEL] * 2, "After a refusal, move to `fallback_model` and stay there."
     )
-    refused, again = (gist(exchange.messages) for exchange in run.exchanges[:2])
+    refused, again = (normalised_blocks(exchange.messages) for exchange in run.exchanges[:2])
     expect_equal(again, refused, "The fallback gets the same messages, without the refused reply.")
     run.answers(answer, "The fallback model looked it up and answered.")
 

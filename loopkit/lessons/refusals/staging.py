@@ -1,8 +1,6 @@
 """A staged help desk: it sums up a ticket in its first sentence, and declines some by a word in them."""
 
-from loopkit.simulator import scenarios
-from loopkit.simulator.turns import as_blocks
-from loopkit.simulator.wire import Json
+from loopkit.kit import Json, scenarios, text_of
 
 # The docs list no safety classifiers for this model.
 FALLBACK_MODEL = "claude-opus-4-8"
@@ -26,7 +24,7 @@ DECLINED = {
 
 
 def _summarise_or_decline(request: Json) -> Json:
-    text = "".join(block.get("text", "") for block in as_blocks(request["messages"][-1]["content"]))
+    text = text_of(request["messages"][-1]["content"], "")
     for word, refusal in DECLINED.items():
         if word in text and request["model"] != FALLBACK_MODEL:
             return refusal.respond(request)

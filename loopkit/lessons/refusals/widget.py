@@ -5,12 +5,9 @@ from itertools import cycle, islice
 
 from anthropic.types import Message
 
-from loopkit.client.simulated import simulate
+from loopkit.kit import DEFAULT_MODEL, View, bars, choice, explore, note, simulate, slider, stack
 from loopkit.lessons.refusals.staging import TICKETS, help_desk
 from loopkit.lessons.toolbox import text_of
-from loopkit.primm.explorer import choice, explore, slider
-from loopkit.primm.views import View, bars, note, stack
-from loopkit.simulator.models import DEFAULT_MODEL
 
 BATCH = 50
 KINDS = ["summary", "fragment", "sent to review", "blank"]

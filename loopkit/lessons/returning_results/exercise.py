@@ -5,14 +5,24 @@ from typing import Any
 
 from anthropic import BadRequestError
 
-from loopkit.client.log import Exchange, exchanges
+from loopkit.kit import (
+    DEFAULT_MODEL,
+    Block,
+    Check,
+    Exchange,
+    Exercise,
+    Json,
+    Trial,
+    blocks_of,
+    call,
+    exchanges,
+    expect,
+    expect_equal,
+    say,
+    text_of,
+    thinking,
+)
 from loopkit.lessons.toolbox import ORDER_TOOLS
-from loopkit.primm.checking import Check, Trial, expect, expect_equal
-from loopkit.primm.exercise import Exercise
-from loopkit.simulator.models import DEFAULT_MODEL
-from loopkit.simulator.scenarios import Block, call, say, thinking
-from loopkit.simulator.turns import as_blocks
-from loopkit.simulator.wire import Json
 
 # What a block says. Other fields come and go with the way it is copied, and change nothing.
 SUBSTANCE = ("type", "text", "thinking", "signature", "id", "name", "input")
@@ -66,7 +76,7 @@ def check_roles(played: Round) -> None:
 
 
 def check_rule_one(played: Round) -> None:
-    sent = as_blocks(played.follow_up.messages[1].get("content"))
+    sent = blocks_of(played.follow_up.messages[1])
     kinds, due = [block.get("type") for block in sent], [block["type"] for block in played.received]
     compared = {"expected": due, "got": kinds}
     expect(
@@ -85,7 +95,7 @@ def substance(blocks: list[Json]) -> list[Json]:
 
 
 def check_rule_two(played: Round) -> None:
-    sent = as_blocks(played.follow_up.messages[2].get("content"))
+    sent = blocks_of(played.follow_up.messages[2])
     calls = {block["id"]: block for block in played.received if block["type"] == "tool_use"}
     expect(
         all(block.get("type") == "tool_result" for block in sent),
@@ -96,7 +106,7 @@ def check_rule_two(played: Round) -> None:
     arguments = {call_id: next(iter(block["input"].values())) for call_id, block in calls.items()}
     for result in sent:
         call_id = result["tool_use_id"]
-        said = "".join(part.get("text", "") for part in as_blocks(result.get("content")))
+        said = text_of(result.get("content"), "")
         due = output(calls[call_id]["name"], arguments[call_id], played.stamp)
         expect_equal(said, due, "A result's `content` should be what the handler returned for that call.")
     expect_equal(sorted(played.runs), sorted(arguments.values()), "Each call should run exactly once.")

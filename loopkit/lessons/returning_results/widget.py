@@ -4,15 +4,22 @@ from typing import Any
 from anthropic import Anthropic, BadRequestError
 from anthropic.types import Message
 
-from loopkit.client.log import Exchange, exchanges
-from loopkit.client.simulated import simulate
-from loopkit.lessons.returning_results.notes import pairing_error
+from loopkit.kit import (
+    DEFAULT_MODEL,
+    Exchange,
+    View,
+    choice,
+    exchanges,
+    explore,
+    note,
+    quiet_end_turn,
+    simulate,
+    stack,
+    toggle,
+    transcript,
+)
+from loopkit.lessons.returning_results.predictions import pairing_error
 from loopkit.lessons.toolbox import WEATHER_TOOL, get_weather
-from loopkit.primm.explorer import choice, explore, toggle
-from loopkit.primm.transcripts import transcript
-from loopkit.primm.views import View, note, stack
-from loopkit.simulator.models import DEFAULT_MODEL
-from loopkit.simulator.scenarios import quiet_end_turn
 
 QUESTION = {"role": "user", "content": "What is the weather in Oslo?"}
 NOTE = {"type": "text", "text": "Keep the answer short."}

@@ -1,4 +1,4 @@
-from loopkit.lessons.review.notes import NOTES
+from loopkit.lessons.review.predictions import NOTES
 from loopkit.lessons.review.staging import finished_runs, nightly_replies, production_model
 from loopkit.lessons.review.widget import anki_export, flashcards, standing
 

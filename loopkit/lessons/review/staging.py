@@ -2,11 +2,18 @@
 
 from anthropic.types import Message, MessageParam
 
-from loopkit.client.simulated import simulate
-from loopkit.simulator.models import DEFAULT_MODEL
-from loopkit.simulator.scenarios import Scenario, call, normal, quiet_end_turn, refusal, say
-from loopkit.simulator.turns import as_blocks
-from loopkit.simulator.wire import Json
+from loopkit.kit import (
+    DEFAULT_MODEL,
+    Json,
+    Scenario,
+    blocks_of,
+    call,
+    normal,
+    quiet_end_turn,
+    refusal,
+    say,
+    simulate,
+)
 
 LOOKUP = call("get_order", order_id="A-104")
 RUNS = [
@@ -27,7 +34,7 @@ def finished_runs() -> list[list[Message]]:
 
 
 def _quiet_after_trailing_text(request: Json) -> Json:
-    kinds = [block["type"] for block in as_blocks(request["messages"][-1]["content"])]
+    kinds = [block["type"] for block in blocks_of(request["messages"][-1])]
     return (quiet_end_turn() if "tool_result" in kinds and kinds[-1] == "text" else normal()).respond(request)
 
 

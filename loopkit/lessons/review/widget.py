@@ -1,53 +1,73 @@
-"""The learner's standing, and the flashcards in the order that it suggests."""
+"""The learner's progress report, and the flashcards in the order that it suggests."""
 
 from pathlib import Path
 from urllib.parse import quote
 
-from loopkit.lessons.review.cards import CARDS
-from loopkit.primm import progress
-from loopkit.primm.flashcards import offer_export, study
-from loopkit.primm.standing import Page, Standing, read_standing
-from loopkit.primm.views import View, bars, columns, details, inline, link, note, stack, table
+from loopkit.kit import (
+    NotebookProgress,
+    Report,
+    View,
+    bars,
+    columns,
+    details,
+    inline,
+    is_teaching,
+    link,
+    note,
+    offer_export,
+    read_report,
+    stack,
+    study,
+    table,
+    workbook_folder,
+    workbook_link_prefix,
+)
+from loopkit.lessons.review.cards import all_cards
 
 DECK, EXPORT_NAME = "The Loop by Hand", "loop-by-hand-cards.txt"
 
 
-def _own_standing() -> Standing | None:
-    """None in class, where this page is on a projector, and outside a workbook."""
+def _own_report() -> Report | None:
+    """None in class, where this notebook is on a projector, and outside a workbook."""
     try:
-        return None if progress.is_teaching() else read_standing(progress.workbook_folder())
+        return None if is_teaching() else read_report(workbook_folder())
     except ValueError:
         return None
 
 
 def standing() -> View:
-    if progress.is_teaching():
+    if is_teaching():
         return note("Class mode shows nobody's progress. Learners see their own here, on their own machines.")
-    found = _own_standing()
+    found = _own_report()
     if not found:
         return note("There is no workbook in this folder, so no progress to show. `loopkit lab` makes one.")
-    done = sum(page.is_done for page in found.pages)
-    upcoming = _link(found.next_page) if found.next_page else "Nothing is left."
+    done = sum(notebook.is_done for notebook in found.notebooks)
+    upcoming = _link(found.next_notebook) if found.next_notebook else "Nothing is left."
     rows = [
-        [_link(page), f"{page.answered} of {page.predictions}", page.right, page.make or "none"]
-        for page in found.pages
+        [
+            _link(notebook),
+            f"{notebook.answered} of {notebook.predictions}",
+            notebook.right,
+            notebook.make or "none",
+        ]
+        for notebook in found.notebooks
     ]
     parts = [
-        columns({"Done": f"{done} of {len(found.pages)} notebooks", "Next": upcoming}),
+        columns({"Done": f"{done} of {len(found.notebooks)} notebooks", "Next": upcoming}),
         details("Each notebook", table(["Notebook", "Answered", "Right", "Exercises"], rows)),
         columns({"Confidence against accuracy": _calibration(found)}),
     ]
     if found.confidently_wrong:
         questions = (inline(record.question) for record in found.confidently_wrong)
         parts.append(details(f"Sure, and wrong: {len(found.confidently_wrong)}", stack(*questions)))
-    return stack(note(found.trouble, "warn"), *parts) if found.trouble else stack(*parts)
+    return stack(note(found.error_message, "warn"), *parts) if found.error_message else stack(*parts)
 
 
-def _link(page: Page) -> View:
-    return link(Path(page.path).stem, (progress.way_to_workbook() or "./") + quote(page.path))
+def _link(notebook: NotebookProgress) -> View:
+    return link(Path(notebook.path).stem, (workbook_link_prefix() or "./") + quote(notebook.path))
 
 
-def _calibration(found: Standing) -> View:
+def _calibration(found: Report) -> View:
     if not found.calibration:
         return note("No prediction has been answered yet.")
     rows = {
@@ -58,9 +78,9 @@ def _calibration(found: Standing) -> View:
 
 
 def flashcards() -> None:
-    found = _own_standing()
-    study(CARDS, [record.topic for record in found.confidently_wrong] if found else [])
+    found = _own_report()
+    study(all_cards(), [record.topic for record in found.confidently_wrong] if found else [])
 
 
 def anki_export() -> None:
-    offer_export(CARDS, DECK, progress.workbook_folder() / EXPORT_NAME)
+    offer_export(all_cards(), DECK, workbook_folder() / EXPORT_NAME)

@@ -1,8 +1,7 @@
 from pathlib import Path
 
+from loopkit.kit import Check, Exercise, Trial, expect, expect_equal
 from loopkit.lessons.stop_reason.endings import ACTIONS
-from loopkit.primm.checking import Check, Trial, expect, expect_equal
-from loopkit.primm.exercise import Exercise
 
 BASIC = ("end_turn", "tool_use")
 

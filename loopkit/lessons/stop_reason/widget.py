@@ -1,13 +1,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from loopkit.client.simulated import simulate
+from loopkit.kit import DEFAULT_MODEL, View, choice, code, columns, explore, note, scenarios, simulate
 from loopkit.lessons.stop_reason.endings import ACTIONS, UNKNOWN
 from loopkit.lessons.toolbox import WEATHER_TOOL, WEB_SEARCH, text_of
-from loopkit.primm.explorer import choice, explore
-from loopkit.primm.views import View, code, columns, note
-from loopkit.simulator import scenarios
-from loopkit.simulator.models import DEFAULT_MODEL
 
 COUNT, WEATHER = "Count from 1 to 12", "What is the weather in Oslo?"
 

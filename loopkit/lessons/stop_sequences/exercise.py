@@ -1,10 +1,8 @@
 from pathlib import Path
 
-from loopkit.lessons.loop_trials import gist, lookups, new_answer, new_keys, run_loop, taught_in
+from loopkit.kit import Exercise, Trial, expect, expect_equal, say, schema_failure, search
+from loopkit.lessons.loop_checks import lookups, new_answer, new_keys, normalised_blocks, run_loop, taught_in
 from loopkit.lessons.truncation.exercise import make as previous
-from loopkit.primm.checking import Trial, expect, expect_equal
-from loopkit.primm.exercise import Exercise
-from loopkit.simulator.scenarios import say, schema_failure, search
 
 NOTEBOOK = "16-stop-sequences"
 STOPPED = 'One of the caller\'s markers ended this reply. That is "stopped".'
@@ -25,7 +23,10 @@ def second_marker_fires(trial: Trial) -> None:
         "`detail` should be the marker that fired. It is never in the text: read `reply.stop_sequence`.",
     )
     expect_equal(outcome.text, kept, "`text` is the reply's text, unaltered.")
-    expect(gist(run.stored)[-1][0] == "assistant", "A stopped reply with text belongs in `messages`.")
+    expect(
+        normalised_blocks(run.stored)[-1][0] == "assistant",
+        "A stopped reply with text belongs in `messages`.",
+    )
 
 
 def nothing_to_store(trial: Trial) -> None:
@@ -37,7 +38,7 @@ def nothing_to_store(trial: Trial) -> None:
         trial,
         say(*lookups(new_keys(trial, 1)), f"That is all. {markers[0]}"),
         stop_sequences=markers,
-        foreseen={"without `tool_result`": "This stopped reply holds a call, so leave it out."},
+        messages_for_errors={"without `tool_result`": "This stopped reply holds a call, so leave it out."},
     )
     expect(not run.ran, "Only a reply that stops with `tool_use` has its calls run.")
     run.returns("stopped", STOPPED)
@@ -50,7 +51,7 @@ def stopped_after_a_pause(trial: Trial) -> None:
         say(search(new_keys(trial, 1)[0], finished=False)),
         say(f"{new_answer(trial)} {markers[0]}"),
         stop_sequences=markers,
-        foreseen={
+        messages_for_errors={
             "server_tool_use": "When you store a stopped reply, store the paused parts of its turn too."
         },
     )
@@ -62,7 +63,7 @@ def invalid_reply(trial: Trial) -> None:
     run = run_loop(
         trial,
         schema_failure("Let me look.", *lookups(new_keys(trial, 1))),
-        foreseen={"without `tool_result`": stored},
+        messages_for_errors={"without `tool_result`": stored},
     )
     expect(not run.ran, "You ran a call from a reply that failed the schema. It is invalid as a whole.")
     outcome = run.returns("invalid", 'The reply stopped with `schema_enforcement_failed`. That is "invalid".')

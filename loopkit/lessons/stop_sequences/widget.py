@@ -2,13 +2,21 @@ import json
 
 from anthropic import BadRequestError
 
-from loopkit.client.log import exchanges
-from loopkit.client.simulated import simulate
+from loopkit.kit import (
+    DEFAULT_MODEL,
+    View,
+    code,
+    columns,
+    exchanges,
+    explore,
+    note,
+    scenarios,
+    simulate,
+    stack,
+    text,
+    toggle,
+)
 from loopkit.lessons.toolbox import text_of
-from loopkit.primm.explorer import explore, text, toggle
-from loopkit.primm.views import View, code, columns, note, stack
-from loopkit.simulator import scenarios
-from loopkit.simulator.models import DEFAULT_MODEL
 
 DRAFT = "Dear Ada,\nOur WEEKEND rates:\nSingle 80\nDouble 120\nEND\nKind regards,\nThe front desk"
 

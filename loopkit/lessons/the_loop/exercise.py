@@ -1,21 +1,28 @@
 from pathlib import Path
 
-from loopkit.lessons.loop_trials import (
-    TOOLS,
+from loopkit.kit import (
+    MOST_REQUESTS,
+    Exercise,
+    Trial,
     as_json,
-    gist,
+    expect,
+    expect_equal,
+    future_stop_reason,
+    say,
+    thinking,
+)
+from loopkit.lessons.loop_checks import (
+    TOOLS,
     lookups,
     new_answer,
     new_history,
     new_keys,
+    normalised_blocks,
     rounds_of,
     run_loop,
     taught_in,
     text_in,
 )
-from loopkit.primm.checking import MOST_REQUESTS, Trial, expect, expect_equal
-from loopkit.primm.exercise import Exercise
-from loopkit.simulator.scenarios import future_stop_reason, say, thinking
 
 NOTEBOOK = "07-the-loop"
 FUTURE_REASONS = ("budget_exhausted", "operator_halt", "handed_off", "quota_reached")
@@ -26,8 +33,8 @@ def no_tool_needed(trial: Trial) -> None:
     run = run_loop(trial, say(answer))
     expect_equal(len(run.exchanges), 1, "Reply 1 ended with `end_turn`, so one request was enough.")
     expect_equal(
-        gist(run.exchanges[0].messages),
-        gist([{"role": "user", "content": run.question}]),
+        normalised_blocks(run.exchanges[0].messages),
+        normalised_blocks([{"role": "user", "content": run.question}]),
         "With no `history`, request 1 holds the question and nothing else.",
     )
     run.answers(answer, 'A reply that ends with `end_turn` gives the status "done".')
@@ -51,8 +58,8 @@ def one_round(trial: Trial) -> None:
     run.answers(answer, "Reply 2 ended with `end_turn`, so the run is done.")
     last = run.exchanges[-1]
     expect_equal(
-        gist(run.stored),
-        gist([*last.messages, last.response]),
+        normalised_blocks(run.stored),
+        normalised_blocks([*last.messages, last.response]),
         "`messages` should be the whole conversation, with the last reply at its end.",
     )
 
@@ -82,9 +89,9 @@ def three_rounds(trial: Trial) -> None:
     expect(len(run.exchanges) != 2, "The second reply also asked for a tool. Go round until one does not.")
     expect_equal(len(run.exchanges), 4, "Three rounds take four model calls, and `max_calls=4` allows them.")
     for before, after in zip(run.exchanges, run.exchanges[1:], strict=False):
-        earlier = gist([*before.messages, before.response])
+        earlier = normalised_blocks([*before.messages, before.response])
         expect(
-            gist(after.messages)[: len(earlier)] == earlier,
+            normalised_blocks(after.messages)[: len(earlier)] == earlier,
             "An earlier round is missing. Each request holds the one before, its reply and the results.",
         )
     run.answers(answer, "The fourth reply was the answer, and it came within `max_calls=4`.")
@@ -95,8 +102,8 @@ def reply_goes_back_whole(trial: Trial) -> None:
     run = run_loop(trial, say(thinking(f"I need {keys[0]}."), "One moment.", *lookups(keys)), say(answer))
     run.results()
     expect_equal(
-        gist(message for message in run.exchanges[1].messages if message["role"] == "assistant"),
-        gist([run.exchanges[0].response]),
+        normalised_blocks(message for message in run.exchanges[1].messages if message["role"] == "assistant"),
+        normalised_blocks([run.exchanges[0].response]),
         "Reply 1 should go back as it came: its thinking and signature, its text and its call.",
     )
     run.answers(answer, "Reply 2 ended with `end_turn`, so the run is done.")
@@ -118,11 +125,15 @@ def history_is_used(trial: Trial) -> None:
     history, answer = new_history(trial), new_answer(trial)
     passed_in = as_json(history)
     run = run_loop(trial, *rounds_of(new_keys(trial, 1)), say(answer), history=passed_in)
-    opening = gist([*history, {"role": "user", "content": run.question}])
-    expect_equal(gist(run.exchanges[0].messages), opening, "Request 1 is `history` and then the question.")
+    opening = normalised_blocks([*history, {"role": "user", "content": run.question}])
+    expect_equal(
+        normalised_blocks(run.exchanges[0].messages), opening, "Request 1 is `history` and then the question."
+    )
     expect(passed_in == history, "You changed the caller's `history`. Start from a copy of it.")
     run.answers(answer, "Reply 2 ended with `end_turn`, so the run is done.")
-    expect_equal(gist(run.stored)[: len(opening)], opening, "`messages` should begin with `history`.")
+    expect_equal(
+        normalised_blocks(run.stored)[: len(opening)], opening, "`messages` should begin with `history`."
+    )
 
 
 def endless_calls(trial: Trial) -> None:

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from types import FrameType
 from typing import Any
 
-from loopkit.client.log import exchanges
-from loopkit.client.simulated import simulate
+from loopkit.kit import exchanges, simulate
 from loopkit.lessons.toolbox import HANDLERS, ORDER_TOOLS
 
 MOST_LINES = 200  # An edited loop may never end.

@@ -3,10 +3,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from loopkit.kit import Span, View, choice, code, columns, explore, note, slider, stack, timeline, transcript
 from loopkit.lessons.the_loop.stepping import Step, step_through
-from loopkit.primm.explorer import choice, explore, slider
-from loopkit.primm.transcripts import transcript
-from loopkit.primm.views import Span, View, code, columns, note, stack, timeline
 
 QUESTIONS = {
     "three rounds": "When does the depot for order A-104 close?",

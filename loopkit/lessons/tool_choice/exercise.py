@@ -1,10 +1,8 @@
 from pathlib import Path
 
-from loopkit.lessons.loop_trials import TOOLS, Run, new_answer, new_keys, rounds_of, run_loop, taught_in
+from loopkit.kit import Exercise, Trial, expect, expect_equal, say
+from loopkit.lessons.loop_checks import TOOLS, Run, new_answer, new_keys, rounds_of, run_loop, taught_in
 from loopkit.lessons.wrong_endings.exercise import make as previous
-from loopkit.primm.checking import Trial, expect, expect_equal
-from loopkit.primm.exercise import Exercise
-from loopkit.simulator.scenarios import say
 
 NOTEBOOK = "10-tool-choice"
 CHOICES = ({"type": "tool", "name": "look_up"}, {"type": "any"})
@@ -27,7 +25,9 @@ def expect_release(run: Run) -> None:
 def forced_then_free(trial: Trial) -> None:
     for choice in CHOICES:
         answer, replies = new_answer(trial), rounds_of(new_keys(trial, 2))
-        run = run_loop(trial, *replies, say(answer), first_choice=dict(choice), foreseen=NOT_AN_OBJECT)
+        run = run_loop(
+            trial, *replies, say(answer), first_choice=dict(choice), messages_for_errors=NOT_AN_OBJECT
+        )
         first = run.sent("tool_choice")[0] or {}
         carries = first.items() >= choice.items()
         expect(carries, "Request 1 carries `first_choice`.", expected=choice, got=first or None)
@@ -37,7 +37,7 @@ def forced_then_free(trial: Trial) -> None:
 
 
 def free_by_default(trial: Trial) -> None:
-    run = run_loop(trial, say(new_answer(trial)), first_choice=None, foreseen=NOT_AN_OBJECT)
+    run = run_loop(trial, say(new_answer(trial)), first_choice=None, messages_for_errors=NOT_AN_OBJECT)
     expect_equal(modes_of(run)[0], "auto", "With no `first_choice`, request 1 is free too.")
 
 

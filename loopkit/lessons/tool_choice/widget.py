@@ -1,10 +1,7 @@
 from anthropic.types import ContentBlock, Message, ToolChoiceParam
 
-from loopkit.client.simulated import simulate
+from loopkit.kit import DEFAULT_MODEL, View, choice, code, columns, explore, note, simulate, stack, table
 from loopkit.lessons.toolbox import ORDER_TOOLS, WEATHER_TOOL
-from loopkit.primm.explorer import choice, explore
-from loopkit.primm.views import View, code, columns, note, stack, table
-from loopkit.simulator.models import DEFAULT_MODEL
 
 MODES: dict[str, ToolChoiceParam] = {
     "auto": {"type": "auto"},

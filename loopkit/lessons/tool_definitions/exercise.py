@@ -5,10 +5,7 @@ from typing import Any
 
 from anthropic import BadRequestError
 
-from loopkit.client.log import exchanges
-from loopkit.primm.checking import Check, Trial, expect, expect_equal
-from loopkit.primm.exercise import Exercise
-from loopkit.simulator.models import DEFAULT_MODEL
+from loopkit.kit import DEFAULT_MODEL, Check, Exercise, Trial, exchanges, expect, expect_equal
 
 NAMES = ("code", "level", "target", "amount", "label", "mode")
 GOOD = {"string": "west", "integer": 3, "boolean": True, "number": 2.5}

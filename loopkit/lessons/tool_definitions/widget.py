@@ -4,12 +4,22 @@ from typing import Any
 from anthropic import Anthropic, APIStatusError
 from anthropic.types import Message
 
-from loopkit.client.log import exchanges
-from loopkit.client.simulated import simulate
+from loopkit.kit import (
+    DEFAULT_MODEL,
+    View,
+    bars,
+    code,
+    details,
+    exchanges,
+    explore,
+    note,
+    simulate,
+    slider,
+    stack,
+    text,
+    toggle,
+)
 from loopkit.lessons.toolbox import WEATHER_TOOL, get_weather
-from loopkit.primm.explorer import explore, slider, text, toggle
-from loopkit.primm.views import View, bars, code, details, note, stack
-from loopkit.simulator.models import DEFAULT_MODEL
 
 QUESTION = "What is the weather in Oslo?"
 MOST_TOOLS = 20

@@ -3,12 +3,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from loopkit.lessons.loop_trials import lookups, new_answer, new_keys, run_loop, taught_in, text_in
+from loopkit.kit import Exercise, Json, Mistake, Trial, call, expect, expect_equal, say
+from loopkit.lessons.loop_checks import lookups, new_answer, new_keys, run_loop, taught_in, text_in
 from loopkit.lessons.one_at_a_time.exercise import make as previous
-from loopkit.primm.checking import Mistake, Trial, expect, expect_equal
-from loopkit.primm.exercise import Exercise
-from loopkit.simulator.scenarios import call, say
-from loopkit.simulator.wire import Json
 
 NOTEBOOK = "12-tool-errors"
 NOT_CONTENT = "Content is a string or a list of blocks. Send anything else that a tool returns as JSON."
@@ -102,7 +99,9 @@ def one_of_three_fails(trial: Trial) -> None:
             raise PermissionError(f"{key} is locked")
         return f"Found {key}."
 
-    run = run_loop(trial, say(*lookups(keys)), say(answer), look_up=look_up, foreseen={"is locked": ESCAPED})
+    run = run_loop(
+        trial, say(*lookups(keys)), say(answer), look_up=look_up, messages_for_errors={"is locked": ESCAPED}
+    )
     for key, result in zip(keys, run.results(), strict=True):
         if key == locked:
             expect(result.get("is_error"), UNFLAGGED)
@@ -123,7 +122,7 @@ def model_gets_it_wrong(trial: Trial) -> None:
         say(call(tool, key=key)),
         say(call("look_up", **{argument: key})),
         say(answer),
-        foreseen={
+        messages_for_errors={
             tool: "The model asked for a tool that does not exist, and that ended the run. Tell the model.",
             argument: "The model got an argument wrong, and that ended the run. Tell the model.",
         },
@@ -142,7 +141,7 @@ def silent_exception(trial: Trial) -> None:
         say(*lookups(new_keys(trial, 1))),
         say(answer),
         look_up=raising(TimeoutError()),
-        foreseen={"TimeoutError": ESCAPED, "cannot be empty": EMPTY_ERROR},
+        messages_for_errors={"TimeoutError": ESCAPED, "cannot be empty": EMPTY_ERROR},
     )
     expect(run.results()[0].get("is_error"), UNFLAGGED)
     run.answers(answer, CARRY_ON)
@@ -151,7 +150,11 @@ def silent_exception(trial: Trial) -> None:
 def values_that_are_not_text(trial: Trial) -> None:
     values, answer = values_of(trial), new_answer(trial)
     run = run_loop(
-        trial, say(*lookups(values)), say(answer), look_up=values.get, foreseen={"tool_result": NOT_CONTENT}
+        trial,
+        say(*lookups(values)),
+        say(answer),
+        look_up=values.get,
+        messages_for_errors={"tool_result": NOT_CONTENT},
     )
     for value, result in zip(values.values(), run.results(), strict=True):
         expect(not result.get("is_error"), f"The tool worked and returned `{value!r}`. Do not flag that.")

@@ -4,13 +4,22 @@ from typing import Any
 
 from anthropic import BadRequestError
 
-from loopkit.client.log import exchanges
-from loopkit.client.simulated import simulate
+from loopkit.kit import (
+    DEFAULT_MODEL,
+    View,
+    badge,
+    choice,
+    code,
+    columns,
+    exchanges,
+    explore,
+    note,
+    simulate,
+    stack,
+    table,
+)
 from loopkit.lessons.tool_errors.solution import call_tool
 from loopkit.lessons.toolbox import WEATHER_TOOL
-from loopkit.primm.explorer import choice, explore
-from loopkit.primm.views import View, badge, code, columns, note, stack, table
-from loopkit.simulator.models import DEFAULT_MODEL
 
 Tool = Callable[..., Any]
 Wrapper = Callable[[Tool, dict[str, Any]], tuple[Any, bool]]

@@ -1,12 +1,29 @@
 from pathlib import Path
 
-from loopkit.lessons.loop_trials import Run, gist, new_answer, new_keys, run_loop, taught_in, text_in
+from loopkit.kit import (
+    Block,
+    Exercise,
+    Json,
+    Scenario,
+    Trial,
+    call,
+    expect,
+    expect_equal,
+    input_tokens,
+    say,
+    small_window,
+    written_tokens,
+)
+from loopkit.lessons.loop_checks import (
+    Run,
+    new_answer,
+    new_keys,
+    normalised_blocks,
+    run_loop,
+    taught_in,
+    text_in,
+)
 from loopkit.lessons.refusals.exercise import make as previous
-from loopkit.primm.checking import Trial, expect, expect_equal
-from loopkit.primm.exercise import Exercise
-from loopkit.simulator.scenarios import Block, Scenario, call, say, small_window
-from loopkit.simulator.tokens import input_tokens, written_tokens
-from loopkit.simulator.wire import Json
 
 NOTEBOOK = "15-truncation"
 STORED = "The cut-off reply was stored, and its open call has no result. Leave that reply out."
@@ -55,14 +72,14 @@ def prose_is_cut(trial: Trial) -> None:
 def call_is_cut(trial: Trial) -> None:
     note, answer = long_note(trial), new_answer(trial)
     limit = written_tokens(note) * 3 // 4
-    run = run_loop(trial, say(note), say(note), say(answer), max_tokens=limit, foreseen=OPEN_CALL)
+    run = run_loop(trial, say(note), say(note), say(answer), max_tokens=limit, messages_for_errors=OPEN_CALL)
     expect_no_half_note(run)
     expect_equal(
         run.sent("max_tokens")[:2],
         [limit, 2 * limit],
         "`max_tokens` cut a call short. Ask again with double the limit. Here is each request's.",
     )
-    first, second = (gist(exchange.messages) for exchange in run.exchanges[:2])
+    first, second = (normalised_blocks(exchange.messages) for exchange in run.exchanges[:2])
     expect_equal(second, first, "The second try sends the same messages, without the cut-off reply.")
     expect_equal(run.ran, [("save_note", note["input"])], "The note should be saved once, in full.")
     run.answers(answer, "With more room the call was complete, and the model went on to answer.")
@@ -70,7 +87,9 @@ def call_is_cut(trial: Trial) -> None:
 
 def call_is_cut_twice(trial: Trial) -> None:
     note = long_note(trial)
-    run = run_loop(trial, then=say("Saving.", note), max_tokens=written_tokens(note) // 3, foreseen=OPEN_CALL)
+    run = run_loop(
+        trial, then=say("Saving.", note), max_tokens=written_tokens(note) // 3, messages_for_errors=OPEN_CALL
+    )
     expect_no_half_note(run)
     expect_equal(
         len(run.exchanges), 2, "Double the limit once, then give up. Here is the number of requests."
@@ -80,7 +99,7 @@ def call_is_cut_twice(trial: Trial) -> None:
 
 
 def window_cuts_a_call(trial: Trial) -> None:
-    run = run_loop(trial, then=window_with_room(70, long_note(trial)), foreseen=OPEN_CALL)
+    run = run_loop(trial, then=window_with_room(70, long_note(trial)), messages_for_errors=OPEN_CALL)
     expect_no_half_note(run)
     expect(len(run.exchanges) == 1, NO_ROOM)
     expect_truncated(run, "model_context_window_exceeded")

@@ -1,7 +1,7 @@
 """A finished chat for the learner to trim."""
 
+from loopkit.kit import Json
 from loopkit.lessons.toolbox import get_weather
-from loopkit.simulator.wire import Json
 
 
 def weather_chat(*cities: str) -> list[Json]:

@@ -2,12 +2,19 @@ from typing import Any
 
 from anthropic import BadRequestError
 
-from loopkit.client.log import exchanges
-from loopkit.client.simulated import simulate
-from loopkit.primm.explorer import explore, slider
-from loopkit.primm.views import Span, View, note, stack, timeline
-from loopkit.simulator import scenarios
-from loopkit.simulator.models import DEFAULT_MODEL
+from loopkit.kit import (
+    DEFAULT_MODEL,
+    Span,
+    View,
+    exchanges,
+    explore,
+    note,
+    scenarios,
+    simulate,
+    slider,
+    stack,
+    timeline,
+)
 
 WINDOW, MOST_HISTORY, MOST_OUTPUT = 1000, 1050, 600
 SERIES = ["input", "reply", "a limit", "never written"]

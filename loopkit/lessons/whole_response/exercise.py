@@ -4,10 +4,18 @@ from typing import Any
 
 from anthropic.types import Message
 
-from loopkit.primm.checking import Check, Trial, expect, expect_equal
-from loopkit.primm.exercise import Exercise
-from loopkit.simulator.models import DEFAULT_MODEL
-from loopkit.simulator.scenarios import Scenario, normal, quiet_end_turn, refusal
+from loopkit.kit import (
+    DEFAULT_MODEL,
+    Check,
+    Exercise,
+    Scenario,
+    Trial,
+    expect,
+    expect_equal,
+    normal,
+    quiet_end_turn,
+    refusal,
+)
 
 KEYS = ["finished", "stop_reason", "cost"]
 

@@ -3,11 +3,7 @@ from functools import cache
 
 from anthropic.types import Message
 
-from loopkit.client.log import exchanges
-from loopkit.client.simulated import simulate
-from loopkit.primm.explorer import explore, slider
-from loopkit.primm.views import View, code, columns, note, stack
-from loopkit.simulator.models import DEFAULT_MODEL
+from loopkit.kit import DEFAULT_MODEL, View, code, columns, exchanges, explore, note, simulate, slider, stack
 
 ROOMY = 40
 

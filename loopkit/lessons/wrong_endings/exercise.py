@@ -1,10 +1,8 @@
 from pathlib import Path
 
-from loopkit.lessons.loop_trials import lookups, new_answer, new_keys, rounds_of, run_loop, taught_in
+from loopkit.kit import Exercise, Trial, expect, expect_equal, quiet_end_turn, say, thinking
+from loopkit.lessons.loop_checks import lookups, new_answer, new_keys, rounds_of, run_loop, taught_in
 from loopkit.lessons.parallel_calls.exercise import make as previous
-from loopkit.primm.checking import Trial, expect, expect_equal
-from loopkit.primm.exercise import Exercise
-from loopkit.simulator.scenarios import quiet_end_turn, say, thinking
 
 NOTEBOOK = "09-wrong-endings"
 
@@ -51,7 +49,9 @@ def no_call_in_it(trial: Trial) -> None:
     run = run_loop(
         trial,
         say("Let me look.", stop_reason="tool_use"),
-        foreseen={"non-empty content": f"{no_call} Raise `Stalled` instead of sending an empty message."},
+        messages_for_errors={
+            "non-empty content": f"{no_call} Raise `Stalled` instead of sending an empty message."
+        },
     )
     run.raises("Stalled", f"{no_call} Raise `Stalled`.")
     expect_equal(len(run.exchanges), 1, f"{no_call} Raise at once.")

@@ -3,15 +3,27 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 
-from loopkit.client.log import Exchange, exchanges
-from loopkit.client.simulated import simulate
+from loopkit.kit import (
+    DEFAULT_MODEL,
+    Exchange,
+    Scenario,
+    View,
+    badge,
+    blocks_of,
+    call,
+    choice,
+    exchanges,
+    explore,
+    note,
+    say,
+    simulate,
+    stack,
+    table,
+    text_of,
+    transcript,
+)
 from loopkit.lessons.the_loop.solution import UnknownStop, run_agent
 from loopkit.lessons.toolbox import HANDLERS, ORDER_TOOLS
-from loopkit.primm.explorer import choice, explore
-from loopkit.primm.transcripts import transcript
-from loopkit.primm.views import View, badge, note, stack, table
-from loopkit.simulator.models import DEFAULT_MODEL
-from loopkit.simulator.scenarios import Scenario, call, say
 
 
 @dataclass(frozen=True)
@@ -34,10 +46,6 @@ RUNS = {
 }
 
 
-def blocks(reply: Exchange, kind: str) -> list[str]:
-    return [block.get("text", "") for block in reply.response["content"] if block["type"] == kind]
-
-
 def finish_if(condition: object) -> str:
     return "finish" if condition else "continue"
 
@@ -47,10 +55,10 @@ def by_stop_reason(reply: Exchange, _: int) -> str:
 
 
 RULES: dict[str, Callable[[Exchange, int], str]] = {
-    "Says DONE": lambda reply, _: finish_if("DONE" in "".join(blocks(reply, "text"))),
-    "Has text": lambda reply, _: finish_if(blocks(reply, "text")),
+    "Says DONE": lambda reply, _: finish_if("DONE" in text_of(reply.response["content"])),
+    "Has text": lambda reply, _: finish_if(blocks_of(reply.response, "text")),
     "Is call 2": lambda _, number: finish_if(number == 2),
-    "Has no calls": lambda reply, _: finish_if(not blocks(reply, "tool_use")),
+    "Has no calls": lambda reply, _: finish_if(not blocks_of(reply.response, "tool_use")),
     "Stop reason": by_stop_reason,
 }
 

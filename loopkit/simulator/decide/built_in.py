@@ -1,6 +1,6 @@
 """The tools that the API defines, web search apart. None is simulated, but a reply must still be valid."""
 
-from loopkit.simulator.fields import SERVER_RESULTS
+from loopkit.simulator.validation.fields import SERVER_RESULTS
 from loopkit.simulator.wire import Json
 
 # The caller may really run these, so each only looks.

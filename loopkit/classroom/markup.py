@@ -1,0 +1,34 @@
+"""The projector's markup. Every value passes through an escaping template."""
+
+from functools import cache
+from pathlib import Path
+from string import ascii_uppercase
+from typing import Any
+
+import segno
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from loopkit.primm.views.elements import inline
+
+TEMPLATES = Path(__file__).with_name("templates")
+
+
+def drawn(macro: str, **values: Any) -> str:
+    return str(getattr(_macros(), macro)(**values)).strip()
+
+
+def styles() -> str:
+    return f"<style>{(TEMPLATES / 'board.css').read_text(encoding='utf-8')}</style>"
+
+
+@cache
+def _qr_code(link: str) -> str:
+    # Black on white in either theme, since many cameras read nothing else.
+    return segno.make_qr(link).svg_data_uri(light="white", scale=10)
+
+
+@cache
+def _macros() -> object:
+    environment = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True, undefined=StrictUndefined)
+    environment.filters |= {"inline": inline, "qr_code": _qr_code, "letter": ascii_uppercase.__getitem__}
+    return environment.get_template("board.html").module

@@ -1,0 +1,81 @@
+import re
+
+from loopkit.kit import Card, Notes, Observation
+from loopkit.lessons.the_loop.predictions import SOURCES
+
+
+def fate_of_the_pair(seen: Observation) -> str | None:
+    if not seen.exchanges:
+        return "TypeError" if isinstance(seen.error, TypeError) else None
+    last = seen.exchanges[-1]
+    if last.status != 200:
+        return "400" if "tool_result" in last.error and "content" in last.error else None
+    sent = last.messages[-1]["content"][0]["content"]
+    return None if not isinstance(sent, str) else "as text" if "False" in sent else "first item"
+
+
+first_notes = Notes(
+    topic="12.1",
+    rests_on=["SDK", "API"],
+    judge=fate_of_the_pair,
+    explanation=(
+        'JSON has no tuples, so the SDK sent the list `["23C and raining", false]`. The API reads a list in '
+        "`content` as content blocks, and its first item is not one.\n\n"
+        "Unpack the pair, and change the loop in the same edit as the dispatcher. A tool that returns a "
+        "dict or a number gets a 400 in the same way, so put those through `json.dumps`."
+    ),
+    misconceptions={
+        "as text": "The SDK never calls `str` for you. It writes what you give it as JSON.",
+        "first item": "The SDK knows nothing of your convention, so it has no reason to unpack the pair.",
+        "TypeError": "The SDK's types are hints for your editor. Nothing checks them at run time.",
+    },
+    differs="It says that the pair reaches the model as text and that nothing fails.",
+    sources=SOURCES,
+)
+
+
+def fate_of_the_timeout(seen: Observation) -> str | None:
+    if isinstance(seen.error, TimeoutError):
+        return "TimeoutError"
+    last = seen.exchanges[-1]
+    if last.status != 200:
+        return "400" if "content" in last.error else None
+    if last.stop_reason == "tool_use":
+        return "retry"
+    return "named" if re.search("timed? ?out", str(last.response["content"]), re.IGNORECASE) else None
+
+
+second_notes = Notes(
+    topic="12.2",
+    rests_on=["API"],
+    judge=fate_of_the_timeout,
+    explanation=(
+        "`str` of an exception is only its message, and this one has none. The API refuses an error result "
+        "that is empty. So the code that was meant to save the run ends it, and only on the day when "
+        "something times out.\n\n"
+        'Start with the class name, as in `f"{type(error).__name__}: {error}"`. For failures that you '
+        "expect, write a sentence of your own that says whether to try again."
+    ),
+    misconceptions={
+        "retry": "The flag alone is not enough. The request was refused before the model could decide.",
+        "named": "A traceback prints the class name, and so does `repr`. `str` leaves it out.",
+        "TimeoutError": "`dispatch` caught it. `is_error` is for the model, and the SDK ignores it.",
+    },
+    sources=SOURCES,
+)
+
+
+CARDS = [
+    Card(
+        ["12.1"],
+        'Your dispatcher returns `("31C", False)`, and the loop puts that in `content`. What happens?',
+        "The SDK sends it as a JSON list, and the API answers 400. "
+        "Content is a string or a list of blocks, with `is_error` beside it.",
+    ),
+    Card(
+        ["12.2"],
+        "A 400 says that content cannot be empty if `is_error` is true. It happens only on timeouts. Why?",
+        "`str(TimeoutError())` is empty. Include the exception's class, and say whether trying again may "
+        "help.",
+    ),
+]

@@ -1,0 +1,1 @@
+"""Make: checks that run the learner's code, and the code that they start from."""

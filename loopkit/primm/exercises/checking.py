@@ -1,0 +1,176 @@
+"""Judges code by what it does: the requests it sends, the tools it runs and the values it returns."""
+
+import inspect
+import io
+import linecache
+import sys
+import traceback
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import redirect_stdout
+from dataclasses import dataclass, field
+from random import Random
+from types import ModuleType
+from typing import Any, Literal
+
+import httpx2
+from anthropic import Anthropic
+
+from loopkit.client.live import NotSent, offline
+from loopkit.client.log import Exchange, Log, recording
+from loopkit.client.simulated import NO_CREDENTIALS, SimulatedClient, StagedAnthropic
+from loopkit.primm.exercises.time_limit import TimeLimit
+from loopkit.primm.views.tracebacks import describe, own_lines, own_traceback
+from loopkit.simulator import Scenario
+
+LOADED_MODULE = "learner_code"
+MOST_REQUESTS = 50
+MOST_PRINTED_CHARACTERS = 2000
+OTHER_CLIENT = "Your code sent a request through a client of its own. Use the `client` that it is given."
+STILL_A_STUB = "Replace `raise NotImplementedError` with your own code. Run that cell, then this one."
+
+Namespace = Mapping[str, Any]
+Status = Literal["passed", "failed", "not attempted", "not run"]
+
+
+# Not an Exception, so that one raised inside a tool gets past the learner's error handling.
+class Mistake(BaseException):
+    """What went wrong, in the learner's terms. Give `expected` and `got` together, or neither."""
+
+    def __init__(self, message: str, **compared: Any) -> None:
+        super().__init__(message)
+        self.compared = compared
+
+
+def expect(condition: object, message: str, **compared: Any) -> None:
+    if not condition:
+        raise Mistake(message, **compared)
+
+
+def expect_equal(got: Any, expected: Any, message: str) -> None:
+    expect(got == expected, message, expected=expected, got=got)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One call of the learner's code. A check can study the requests before it asks for `result()`."""
+
+    value: Any = None
+    error: Exception | None = None
+
+    def result(self) -> Any:
+        if self.error:
+            raise self.error
+        return self.value
+
+
+class CappedClient(SimulatedClient):
+    time_limit: TimeLimit
+
+    def answer(self, request: httpx2.Request) -> httpx2.Response:
+        if len(self.log) >= MOST_REQUESTS:
+            self.time_limit.abort(
+                f"Your code sent {MOST_REQUESTS} requests with no end in sight, so it was stopped."
+            )
+        return super().answer(request)
+
+
+@dataclass
+class Trial:
+    """What one check works with."""
+
+    code: Namespace
+    random: Random
+    time_limit: TimeLimit
+    logs: list[Log] = field(default_factory=list)
+    last_error: Exception | None = None
+
+    def client(self, *scenarios: Scenario, then: Scenario | None = None) -> Anthropic:
+        """A fresh simulated client. A failure shows the transcript of the newest one that was used."""
+        capped = CappedClient(scenarios, then)
+        capped.time_limit = self.time_limit
+        self.logs.append(capped.log)
+        return StagedAnthropic(**NO_CREDENTIALS, http_client=capped)
+
+    def attempt(self, name: str, /, *args: Any, **kwargs: Any) -> Attempt:
+        self.last_error = None
+        try:
+            expect(not inspect.iscoroutinefunction(self.code[name]), f"`{name}` should be a plain `def`.")
+            return Attempt(self.code[name](*args, **kwargs))
+        except NotImplementedError:
+            raise
+        except Exception as error:
+            self.last_error = error
+            return Attempt(error=error)
+
+    def call(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
+        return self.attempt(name, *args, **kwargs).result()
+
+
+@dataclass(frozen=True)
+class Check:
+    title: str
+    run: Callable[[Trial], None]
+    notebook: str = ""  # the file stem of the one that teaches it
+
+
+@dataclass(frozen=True)
+class Result:
+    check: Check
+    status: Status
+    message: str = ""
+    compared: Mapping[str, Any] = field(default_factory=dict)
+    traceback: str = ""
+    printed: str = ""
+    exchanges: Sequence[Exchange] = ()
+    timed_out: bool = False
+
+
+class LastOutput(io.StringIO):
+    """Keeps only the end of what is printed, however long a loop goes on."""
+
+    text = ""
+
+    def write(self, text: str) -> int:
+        self.text = (self.text + text)[-MOST_PRINTED_CHARACTERS:]
+        return len(text)
+
+
+def run_check(check: Check, code: Namespace, seed: int | None = None) -> Result:
+    module = code.get("__name__", "__main__")
+    trial = Trial(code, Random(seed), TimeLimit(module))
+    with offline(), recording() as log, redirect_stdout(LastOutput()) as printed:
+        trial.time_limit.run(lambda: check.run(trial))
+    time_limit, error = trial.time_limit, trial.time_limit.error
+    logs = list(filter(None, trial.logs))
+
+    def failed(message: str, place: str = "", compared: Mapping[str, Any] | None = None) -> Result:
+        exchanges = list(logs[-1]) if logs else []
+        return Result(
+            check, "failed", message, compared or {}, place, printed.text, exchanges, time_limit.timed_out
+        )
+
+    if time_limit.reason:
+        return failed(time_limit.reason, time_limit.place)
+    if isinstance(error, NotImplementedError):
+        return Result(check, "not attempted", STILL_A_STUB)
+    if isinstance(error, NotSent) or (error and len(log) > sum(map(len, logs))):
+        return failed(OTHER_CLIENT)
+    if error is None:
+        return Result(check, "passed")
+    if isinstance(error, Mistake):
+        place = own_traceback(trial.last_error, module) if trial.last_error else ""
+        return failed(str(error), place, error.compared)
+    if error is trial.last_error or own_lines(traceback.walk_tb(error.__traceback__), module):
+        return failed(f"Your code raised `{type(error).__name__}`.", own_traceback(error, module))
+    return failed(
+        "What your code returned does not have the shape that the exercise describes.", describe(error)
+    )
+
+
+def load(source: str, filename: str = "<your code>") -> Namespace:
+    """Run source text as a module, so that it can be checked outside a notebook."""
+    module = sys.modules[LOADED_MODULE] = ModuleType(LOADED_MODULE)  # Dataclasses look their module up.
+    module.__file__ = filename
+    linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
+    exec(compile(source, filename, "exec"), vars(module))
+    return vars(module)

@@ -1,0 +1,95 @@
+"""Runs the learner's code with a time limit, so that an endless loop cannot block the kernel."""
+
+import ctypes
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+
+from loopkit.primm.views.tracebacks import own_lines
+
+SECONDS_ALLOWED = 4.0
+TRIES_TO_UNWIND = 5
+
+
+class Runaway(BaseException):
+    """Not an Exception, so that the SDK and the learner's own handlers let it through."""
+
+    module = ""
+
+    def __init__(self) -> None:
+        self.thread = threading.current_thread()
+
+    def __del__(self) -> None:
+        # If this is garbage-collected in the learner's frame, a bare `except:` caught it. Nothing can end
+        # that loop, so block its thread here, where it holds no library's lock.
+        caller = sys._getframe().f_back
+        if (
+            caller
+            and caller.f_globals.get("__name__") == self.module
+            and threading.current_thread() is self.thread
+        ):
+            threading.Event().wait()
+
+
+class TimeLimit:
+    def __init__(self, module: str) -> None:
+        self.module = module
+        self.runaway = type("Runaway", (Runaway,), {"module": module})
+        self.over = threading.Event()
+        self.error: BaseException | None = None
+        self.reason = ""  # why the code was stopped, if it was
+        self.place = ""
+        self.timed_out = False
+
+    def run(self, work: Callable[[], None]) -> None:
+        other_threads = set(sys._current_frames())
+        worker = threading.Thread(target=self._work, args=[work], daemon=True)
+        worker.start()
+        try:
+            if not self.over.wait(SECONDS_ALLOWED):
+                self.timed_out = True
+                self.reason = (
+                    f"Your code was still running after {SECONDS_ALLOWED:g} seconds, so it was stopped."
+                )
+                self.place = "\n".join(self._inside_own_code(other_threads).get(worker.ident or 0, []))
+        finally:
+            if self.reason or not self.over.is_set():  # The latter after Jupyter's Interrupt.
+                self._end_threads(worker, other_threads)
+
+    def abort(self, reason: str) -> None:
+        """Called in the learner's thread, when a limit is passed."""
+        self.reason = self.reason or reason
+        self.place = self.place or "\n".join(own_lines(reversed([*traceback.walk_stack(None)]), self.module))
+        self.over.set()
+        raise self.runaway
+
+    def _work(self, work: Callable[[], None]) -> None:
+        try:
+            work()
+        except BaseException as error:
+            self.error = error
+        self.over.set()
+
+    def _inside_own_code(self, other_threads: set[int]) -> dict[int, list[str]]:
+        stacks = {
+            ident: own_lines(reversed([*traceback.walk_stack(frame)]), self.module)
+            for ident, frame in sys._current_frames().items()
+            if ident not in other_threads
+        }
+        return {ident: lines for ident, lines in stacks.items() if lines}
+
+    def _end_threads(self, worker: threading.Thread, other_threads: set[int]) -> None:
+        for _ in range(TRIES_TO_UNWIND):
+            worker.join(0.02)
+            for ident in self._inside_own_code(other_threads):
+                self._raise_in(ident)
+        # While an exception waits for a sleeping thread, Python 3.11 hangs any code that is profiled, as
+        # notebook 17's checks are. Taking one here clears that state.
+        with suppress(Runaway):
+            self._raise_in(threading.get_ident())
+            worker.join(0)
+
+    def _raise_in(self, ident: int) -> None:
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(ident), ctypes.py_object(self.runaway))

@@ -1,0 +1,49 @@
+"""`with after(...)`: output that would give a prediction away waits until it is answered or skipped."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from loopkit.client.settings import PlainError
+from loopkit.primm.kernel import is_teaching
+from loopkit.primm.predictions import reveals
+from loopkit.primm.predictions.held_output import HeldOutput
+from loopkit.primm.predictions.prediction import Prediction
+from loopkit.primm.views.elements import note
+from loopkit.primm.views.output_area import NOTHING, OutputArea
+
+
+@contextmanager
+def after(*predictions: Prediction) -> Iterator[None]:
+    """Run the block now. While any of these predictions is open, fold its output."""
+    questions = {prediction.question for prediction in predictions}
+    if all(map(reveals.answer_to, questions)) and not is_teaching():
+        yield
+        return
+
+    hold, error = HeldOutput(), None
+    hold.start()
+    try:
+        yield
+    except PlainError:
+        raise
+    except Exception as raised:
+        error = raised
+    finally:
+        hold.stop(error)
+
+    which = "prediction" if len(questions) == 1 else "predictions"
+    folded = note(f"Folded until you commit to the {which} above, or skip.")
+    notice = OutputArea(folded)
+    hold.reserve_room()
+
+    def refresh() -> None:
+        if all(map(reveals.answer_to, questions)):
+            notice.show(NOTHING)
+            hold.show()
+        else:
+            notice.show(folded)
+            hold.hide()
+
+    for question in questions:
+        reveals.listen(question, refresh)
+    refresh()

@@ -1,0 +1,46 @@
+"""What the code of a prediction did, which option that makes true, and the explanation."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from loopkit.client.log import Exchange
+
+Basis = Literal["SDK", "API", "staged"]
+
+
+@dataclass(frozen=True)
+class Observation:
+    """What the body of a prediction did."""
+
+    value: Any
+    error: Exception | None
+    exchanges: Sequence[Exchange]
+
+
+@dataclass(frozen=True)
+class Notes:
+    """What a prediction's reveal says. In its texts, backticks mark code and a blank line a paragraph."""
+
+    explanation: str = ""
+    misconceptions: Mapping[Any, str] = field(default_factory=dict)  # by the wrong option's value
+    rests_on: Sequence[Basis] = ()
+    judge: Callable[[Observation], Any] | None = None  # gives the value of the option that came true, or None
+    sources: Mapping[str, str] = field(default_factory=dict)  # title and address
+    differs: str = ""  # what older material says instead
+    topic: str = ""  # a lasting name, which ties a flashcard to this prediction
+
+
+def what_happened(options: Mapping[str, Any], seen: Observation, notes: Notes) -> str | None:
+    """The label of the option that fits what the code did."""
+    try:
+        observation = notes.judge(seen) if notes.judge else seen.error or seen.value
+        return next((label for label, value in options.items() if _fits(value, observation)), None)
+    except Exception:  # Edited code can hand a judge anything at all. Then no option fits.
+        return None
+
+
+def _fits(option: Any, observation: Any) -> bool:
+    if isinstance(option, type):
+        return isinstance(observation, option)
+    return bool(option(observation) if callable(option) else option == observation)

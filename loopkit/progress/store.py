@@ -1,0 +1,117 @@
+"""The learner's answers and passed exercises, in a SQLite file in their workbook folder."""
+
+import sqlite3
+import time
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from loopkit.progress.answers import Answer, Question
+from loopkit.workbook.folders import OWN_FOLDER
+
+FORMAT_VERSION = 1
+SECONDS_TO_WAIT = 10  # for another kernel's write
+
+SCHEMA = (
+    """CREATE TABLE answers (
+        version TEXT PRIMARY KEY, topic TEXT NOT NULL, question TEXT NOT NULL,
+        choice TEXT, confidence INTEGER, correct INTEGER, at REAL NOT NULL)""",
+    "CREATE TABLE passes (exercise TEXT PRIMARY KEY, code TEXT NOT NULL, at REAL NOT NULL)",
+    f"PRAGMA user_version = {FORMAT_VERSION}",
+)
+
+# The first answer stands. It can still gain a verdict, if no option fitted when it was given.
+RECORD_ANSWER = """INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (version)
+    DO UPDATE SET correct = excluded.correct WHERE correct IS NULL AND choice = excluded.choice"""
+
+
+@dataclass(frozen=True)
+class Record:
+    topic: str
+    question: str
+    answer: Answer
+    correct: bool | None
+
+
+class Unusable(Exception):
+    """The file opens, but this version of loopkit must not touch it."""
+
+
+class Store:
+    """Never raises: a lesson goes on without its store, and `error_message` says why."""
+
+    def __init__(self, workbook: Path) -> None:
+        self.path = workbook / OWN_FOLDER / "progress.sqlite3"
+        self.error_message = ""
+
+    def record_answer(
+        self, question: Question, answer: Answer, correct: bool | None, topic: str = ""
+    ) -> None:
+        row = (question.version, topic, question.text, answer.choice, answer.confidence, correct, time.time())
+        self._run(RECORD_ANSWER, row, writes=True)
+
+    def record_pass(self, exercise: str, code: str) -> None:
+        self._run(
+            "INSERT OR REPLACE INTO passes VALUES (?, ?, ?)", (exercise, code, time.time()), writes=True
+        )
+
+    def records(self) -> dict[str, Record]:
+        """By the question's version, oldest first."""
+        rows = self._run(
+            "SELECT version, topic, question, choice, confidence, correct FROM answers ORDER BY at"
+        )
+        return {
+            version: Record(
+                topic, text, Answer(choice, confidence), None if correct is None else bool(correct)
+            )
+            for version, topic, text, choice, confidence, correct in rows
+        }
+
+    def first_answer(self, version: str) -> Answer | None:
+        record = self.records().get(version)
+        return record.answer if record else None
+
+    def passes(self) -> dict[str, str]:
+        """Each passed exercise, with the code that last passed it."""
+        return dict(self._run("SELECT exercise, code FROM passes"))
+
+    def _run(self, statement: str, values: Sequence[Any] = (), writes: bool = False) -> list[Any]:
+        try:
+            if writes:
+                self.path.parent.mkdir(exist_ok=True)
+            elif not self.path.exists():
+                return []
+            with closing(sqlite3.connect(self.path, timeout=SECONDS_TO_WAIT, isolation_level=None)) as db:
+                db.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+                if _is_new(db):
+                    if not writes:
+                        return []
+                    for definition in SCHEMA:
+                        db.execute(definition)
+                rows = db.execute(statement, values).fetchall()
+                db.execute("COMMIT")
+                return rows
+        except Unusable as error:
+            cause = str(error)
+        except (OSError, sqlite3.OperationalError) as error:
+            cause = f"cannot be used ({error}). Check that it and its folder are writable."
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            cause = f"is damaged ({error}). Restore it from a backup, or move it away to start afresh."
+        self.error_message = (
+            f"Progress is not being saved: {self.path} {cause} The file has been left as it is."
+        )
+        return []
+
+
+def _is_new(db: sqlite3.Connection) -> bool:
+    (version,) = db.execute("PRAGMA user_version").fetchone()
+    if version > FORMAT_VERSION:
+        raise Unusable(f"has format {version}, from a newer loopkit. Upgrade loopkit to use it.")
+    (health,) = db.execute("PRAGMA quick_check(1)").fetchone()
+    if health != "ok":
+        raise sqlite3.DatabaseError("it fails SQLite's integrity check")
+    if version < 1 and db.execute("SELECT 1 FROM sqlite_master").fetchone():
+        raise sqlite3.DatabaseError("it holds another program's tables")
+    return bool(version < 1)

@@ -1,0 +1,107 @@
+"""Token counts: a linear estimate, fitted to recorded Haiku 4.5 and Sonnet 4.5 usage."""
+
+import json
+import re
+from typing import Any
+
+from loopkit.simulator.wire import Json
+
+PIECES = (
+    (re.compile(r"[A-Za-z]{1,8}"), 1.02),
+    (re.compile(r"[0-9]{1,3}"), 1.3),
+    (re.compile(r"[!-/:-@\[-`{-~]{1,3}"), 1.12),
+    (re.compile(r"\n{1,8}|[ \t]{2,16}"), 0.85),
+    (re.compile(r"[^\x00-\x7f]"), 1.0),
+)
+REQUEST, MESSAGE, REPLY = 3, 5, 3
+TOOL, CALL, ARGUMENT, RESULT = 8, 18, 15, 15
+# Tools bring a hidden system prompt, whose size depends on tool_choice.
+TOOL_PROMPT = {"auto": 496, "none": 496, "any": 588, "tool": 599}
+THINKING_PROMPT = 30
+ATTACHMENT = 1_500  # Images and PDFs are not read, so each gets a typical size.
+MOST_CACHED_TEXTS, LONGEST_CACHED_TEXT = 8_192, 4_000
+
+
+class Counts(dict[str, int]):
+    """Each request repeats the last one's texts, and a lookup here runs no Python."""
+
+    def __missing__(self, text: str) -> int:
+        estimate = sum(weight * len(piece.findall(text)) for piece, weight in PIECES)
+        count = max(round(estimate), 1) if text else 0
+        if len(self) >= MOST_CACHED_TEXTS:
+            self.clear()
+        if len(text) <= LONGEST_CACHED_TEXT:
+            self[text] = count
+        return count
+
+
+text_tokens = Counts().__getitem__
+
+
+def history_tokens(messages: list[Json]) -> int:
+    total = 0
+    for message in messages:
+        content = message["content"]
+        total += MESSAGE + (text_tokens(content) if type(content) is str else sum(map(block_tokens, content)))
+    return total
+
+
+def input_tokens(request: Json) -> int:
+    total = REQUEST + history_tokens(request["messages"]) + content_tokens(request.get("system"))
+    if tools := request.get("tools"):
+        total += TOOL_PROMPT[(request.get("tool_choice") or {}).get("type", "auto")]
+        total += sum(map(_tool_tokens, tools))
+    if (request.get("thinking") or {}).get("type") == "enabled":
+        total += THINKING_PROMPT
+    return total
+
+
+def written_tokens(block: Json) -> int:
+    """What a block of a reply counts against max_tokens. The model does not write a server's results."""
+    return 0 if block["type"].endswith("_tool_result") else block_tokens(block)
+
+
+def content_tokens(content: Any) -> int:
+    if isinstance(content, str):
+        return text_tokens(content)
+    if isinstance(content, list):
+        return sum([block_tokens(block) for block in content if isinstance(block, dict)])
+    return 0
+
+
+def block_tokens(block: Json) -> int:
+    match block.get("type"):
+        case "text":
+            text = block.get("text")
+            return text_tokens(text) if type(text) is str else 0
+        case "tool_use" | "server_tool_use":
+            total = CALL + content_tokens(block.get("name"))
+            if isinstance(arguments := block.get("input"), dict):
+                for name, value in arguments.items():
+                    total += argument_tokens(name, value)
+            return total
+        case "tool_result":
+            return RESULT + content_tokens(block.get("content"))
+        case "thinking":
+            return content_tokens(block.get("thinking"))
+        case "image" | "document":
+            source = block.get("source")
+            is_text = isinstance(source, dict) and source.get("type") in ("text", "content")
+            return (
+                content_tokens(block["source"].get("data", block["source"].get("content")))
+                if is_text
+                else ATTACHMENT
+            )
+    return text_tokens(repr(block))
+
+
+def argument_tokens(name: str, value: Any) -> int:
+    return ARGUMENT + text_tokens(f"{name} {value}")
+
+
+def _tool_tokens(tool: Json) -> int:
+    shown = [tool.get("name"), tool.get("description", ""), tool.get("input_schema")]
+    return TOOL + text_tokens(_as_json(shown))
+
+
+_as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode

@@ -1,0 +1,286 @@
+"""The API's rules about the history. Its messages count merged turns; `where` counts messages as sent."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+from loopkit.simulator.blocks import THINKING, as_blocks
+from loopkit.simulator.validation.fields import SERVER_RESULTS
+from loopkit.simulator.validation.merged_request import LocatedBlock, MergedRequest, Violation
+from loopkit.simulator.validation.parameter_rules import PARAMETER_RULES
+from loopkit.simulator.wire import Json
+
+DIRECTIVE = "the directive-only form (content: [] with output_config) is accepted at any position"
+IMAGE_OPENINGS = {"iVBO": "image/png", "/9j/": "image/jpeg", "R0lG": "image/gif", "UklG": "image/webp"}
+ONLY_IN = {
+    "tool_use": ("assistant", ": `tool_use` blocks can only be in `assistant` messages"),
+    "tool_result": ("user", ": `tool_result` blocks can only be in `user` messages"),
+    "thinking": ("assistant", ".content: thinking blocks may only be in `assistant` messages"),
+    "image": ("user", ".content: 'image' blocks are not permitted within assistant turns."),
+}
+
+
+def no_messages(merged: MergedRequest) -> Iterator[Violation]:
+    if not merged.turns:
+        yield "messages", "messages: at least one message is required"
+
+
+def empty_user_turn(merged: MergedRequest) -> Iterator[Violation]:
+    if all(merged.turns):
+        return
+    for turn, blocks in enumerate(merged.turns):
+        if not blocks and merged.roles[turn] == "user":
+            yield merged.where(turn), f"messages.{turn}: user messages must have non-empty content"
+
+
+def empty_text(merged: MergedRequest) -> Iterator[Violation]:
+    for turn, position, block in merged.blocks["text"]:
+        if not block["text"]:
+            yield merged.where(turn, position), "messages: text content blocks must be non-empty"
+        elif block["text"].isspace() and len(merged.turns[turn]) == 1:
+            yield (
+                merged.where(turn, position),
+                "messages: text content blocks must contain non-whitespace text",
+            )
+
+
+def misplaced_system_turn(merged: MergedRequest) -> Iterator[Violation]:
+    if "system" not in merged.roles:
+        return
+    for turn, role in enumerate(merged.roles):
+        if role != "system":
+            continue
+        if turn == 0:
+            problem = (
+                f"messages.0: use the top-level 'system' parameter for the initial system prompt; {DIRECTIVE}"
+            )
+        elif merged.model and not merged.model.system_role:
+            problem = "role 'system' is not supported on this model"
+        elif merged.roles[turn + 1 : turn + 2] == ["user"]:
+            order = "role 'system' must precede an 'assistant' message or end the array"
+            problem = f"messages.{turn}: {order}; {DIRECTIVE}"
+        else:
+            continue
+        yield merged.where(turn), problem
+
+
+def block_in_wrong_role(merged: MergedRequest) -> Iterator[Violation]:
+    roles = merged.roles
+    for kind, (role, problem) in ONLY_IN.items():
+        for turn, position, _ in merged.blocks[kind]:
+            if roles[turn] != role:
+                yield merged.where(turn, position), f"messages.{turn}{problem}"
+
+
+def duplicate_call(merged: MergedRequest) -> Iterator[Violation]:
+    for turn, position, _ in _repeats(merged.blocks["tool_use"], "id"):
+        yield (
+            merged.where(turn, position),
+            f"messages.{turn}.content.{position}: `tool_use` ids must be unique",
+        )
+
+
+def duplicate_result(merged: MergedRequest) -> Iterator[Violation]:
+    for turn, position, result in _repeats(merged.blocks["tool_result"], "tool_use_id"):
+        yield (
+            merged.where(turn, position),
+            f"messages.{turn}.content.{position}: each tool_use must have a single result. "
+            f"Found multiple `tool_result` blocks with id: {result['tool_use_id']}",
+        )
+
+
+def _repeats(blocks: list[LocatedBlock], key: str) -> Iterator[LocatedBlock]:
+    """The blocks whose id already stands in the same turn."""
+    last_turn: dict[str, int] = {}
+    for turn, position, block in blocks:
+        if last_turn.get(block[key]) == turn:
+            yield turn, position, block
+        last_turn[block[key]] = turn
+
+
+def unexpected_result(merged: MergedRequest) -> Iterator[Violation]:
+    due = {(turn + 1, call["id"]) for turn, _, call in merged.blocks["tool_use"]}
+    running = set()  # A result may keep its call open for more results.
+    for turn, position, result in merged.blocks["tool_result"]:
+        call_id = result["tool_use_id"]
+        if (turn, call_id) not in due and call_id not in running and merged.roles[turn] == "user":
+            if turn == 0 and merged.request.get("thread") not in (None, {"type": "create"}):
+                continue  # It continues a thread, so the server holds the call.
+            yield (
+                merged.where(turn, position),
+                f"messages.{turn}.content.{position}: unexpected `tool_use_id` found in `tool_result` "
+                f"blocks: {call_id}. Each `tool_result` block must have a corresponding `tool_use` block "
+                "in the previous message.",
+            )
+        if "status" in result and result["status"] == "running":
+            running.add(call_id)
+
+
+def unanswered_call(merged: MergedRequest) -> Iterator[Violation]:
+    answered, opening_run = set(), (-1, -1)
+    for turn, position, result in merged.blocks["tool_result"]:
+        # A result that comes after any other kind of block does not count.
+        if position == 0 or opening_run == (turn, position):
+            answered.add((turn - 1, result["tool_use_id"]))
+            opening_run = (turn, position + 1)
+    unanswered: defaultdict[int, dict[str, int]] = defaultdict(dict)
+    for turn, position, call in merged.blocks["tool_use"]:
+        if (turn, call["id"]) not in answered and merged.roles[turn] == "assistant":
+            unanswered[turn].setdefault(call["id"], position)
+    for turn, positions in unanswered.items():
+        yield (
+            merged.where(turn, min(positions.values())),
+            f"messages.{min(turn + 1, len(merged.turns) - 1)}: `tool_use` ids were found without "
+            f"`tool_result` blocks immediately after: {', '.join(positions)}. Each `tool_use` block must "
+            "have a corresponding `tool_result` block in the next message.",
+        )
+
+
+def bad_result_content(merged: MergedRequest) -> Iterator[Violation]:
+    for turn, position, result in merged.blocks["tool_result"]:
+        if not (result.get("content") and type(result["content"]) is str):
+            for problem in _result_problems(result, f"messages.{turn}.content.{position}.tool_result"):
+                yield merged.where(turn, position), problem
+
+
+def _result_problems(result: Json, place: str) -> Iterator[str]:
+    parts = as_blocks(result.get("content"))
+    if result.get("is_error") and not parts:
+        yield f"{place}: content cannot be empty if `is_error` is true"
+    if result.get("is_error") and any(part["type"] != "text" for part in parts):
+        yield f"{place}: all content must be type `text` if `is_error` is true"
+    for index, part in enumerate(parts):
+        if part["type"] == "text" and not part["text"]:
+            yield "messages: text content blocks must be non-empty"
+        if part["type"] == "image":
+            yield from _image_problems(part, f"{place}.content.{index}")
+        if part.get("cache_control") and index < len(parts) - 1:
+            yield (
+                f"{place}.content.{index}.cache_control: cache_control may not be specified within "
+                "`tool_result.content`. Instead, place it directly on `tool_result`"
+            )
+
+
+def mislabelled_image(merged: MergedRequest) -> Iterator[Violation]:
+    for turn, position, image in merged.blocks["image"]:
+        for problem in _image_problems(image, f"messages.{turn}.content.{position}"):
+            yield merged.where(turn, position), problem
+
+
+def _image_problems(image: Json, place: str) -> Iterator[str]:
+    declared = image["source"].get("media_type")
+    if IMAGE_OPENINGS.get(image["source"].get("data", "")[:4], declared) != declared:
+        yield f"{place}.image.source.base64.data: Image does not match the provided media type {declared}"
+
+
+def unexpected_server_result(merged: MergedRequest) -> Iterator[Violation]:
+    called_at = {
+        call["id"]: (turn, position) for turn, position, call in reversed(merged.blocks["server_tool_use"])
+    }
+    for kind in SERVER_RESULTS:
+        for turn, position, result in merged.blocks.get(kind, ()):
+            if called_at.get(result["tool_use_id"], (turn, position)) >= (turn, position):
+                yield (
+                    merged.where(turn, position),
+                    f"messages.{turn}.content.{position}: unexpected `tool_use_id` found in `{kind}` blocks: "
+                    f"{result['tool_use_id']}. Each `{kind}` block must have a corresponding "
+                    "`server_tool_use` block before it.",
+                )
+
+
+def abandoned_server_call(merged: MergedRequest) -> Iterator[Violation]:
+    if not merged.blocks["server_tool_use"]:
+        return
+    last_spoke = max(
+        (turn for turn, _, _ in merged.blocks["text"] if merged.roles[turn] == "user"), default=-1
+    )
+    for (turn, position, _), problem in _open_server_calls(merged):
+        if turn < last_spoke:
+            yield merged.where(turn, position), problem
+
+
+def server_tool_dropped(merged: MergedRequest) -> Iterator[Violation]:
+    if not merged.blocks["server_tool_use"]:
+        return
+    missing = {"web_search", "web_fetch"} - {tool.get("name") for tool in merged.request.get("tools", ())}
+    for (turn, position, call), problem in _open_server_calls(merged):
+        if call["name"] in missing:
+            yield merged.where(turn, position), f"{problem}, but no `{call['name']}` tool was provided"
+
+
+def _open_server_calls(merged: MergedRequest) -> Iterator[tuple[LocatedBlock, str]]:
+    finished = {
+        result["tool_use_id"] for kind in SERVER_RESULTS for _, _, result in merged.blocks.get(kind, ())
+    }
+    for turn, position, call in merged.blocks["server_tool_use"]:
+        if call["id"] not in finished:
+            lacks = f"was found without a corresponding `{call['name']}_tool_result` block"
+            yield (turn, position, call), f"`{call['name']}` tool use with id `{call['id']}` {lacks}"
+
+
+def unsigned_thinking(merged: MergedRequest) -> Iterator[Violation]:
+    for turn, position, block in merged.blocks["thinking"]:
+        if not block["signature"]:
+            problem = (
+                ": Invalid `signature` in `thinking` block"
+                if block["thinking"]
+                else ".thinking: each thinking block must contain thinking"
+            )
+            yield merged.where(turn, position), f"messages.{turn}.content.{position}{problem}"
+
+
+def thinking_out_of_order(merged: MergedRequest) -> Iterator[Violation]:
+    for turn in dict.fromkeys(
+        turn for turn, _, _ in merged.blocks["thinking"] if merged.roles[turn] == "assistant"
+    ):
+        blocks = merged.turns[turn]
+        if (
+            merged.thinking_kind == "enabled"
+            and turn >= len(merged.turns) - 2
+            and blocks[0]["type"] not in THINKING
+        ):
+            yield (
+                merged.where(turn, 0),
+                f"messages.{turn}.content.0: If an assistant message contains any thinking blocks, the first "
+                f"block must be `thinking` or `redacted_thinking`. Found `{blocks[0]['type']}`.",
+            )
+        elif blocks[-1]["type"] == "thinking":
+            problem = "The final block in an assistant message cannot be `thinking`."
+            yield merged.where(turn, len(blocks) - 1), f"messages.{turn}: {problem}"
+
+
+def bad_prefill(merged: MergedRequest) -> Iterator[Violation]:
+    if not merged.turns or merged.roles[-1] != "assistant" or not merged.turns[-1]:
+        return
+    turn, blocks = len(merged.turns) - 1, merged.turns[-1]
+    if blocks[-1]["type"] != "text":
+        return  # A paused turn is sent back like this, on any model.
+    resumes = any(block["type"] == "server_tool_use" for block in blocks) or merged.request.get("resumption")
+    if merged.model and not merged.model.prefill and not resumes:
+        problem = "This model does not support assistant message prefill."
+        yield merged.where(turn), f"{problem} The conversation must end with a user message."
+    elif blocks[-1]["text"][-1:].isspace():
+        problem = "final assistant content cannot end with trailing whitespace"
+        yield merged.where(turn, len(blocks) - 1), f"messages: {problem}"
+
+
+# Among faults that name the same turn, or none, the earlier rule's is the one that the API gives.
+RULES: list[Callable[[MergedRequest], Iterator[Violation]]] = [
+    *PARAMETER_RULES,
+    no_messages,
+    misplaced_system_turn,
+    empty_text,
+    empty_user_turn,
+    block_in_wrong_role,
+    duplicate_call,
+    duplicate_result,
+    unexpected_result,
+    unanswered_call,
+    bad_result_content,
+    mislabelled_image,
+    unexpected_server_result,
+    abandoned_server_call,
+    server_tool_dropped,
+    unsigned_thinking,
+    thinking_out_of_order,
+    bad_prefill,
+]

@@ -1,0 +1,54 @@
+from support.lesson_cases import Claim, Wrong
+
+from lessons.errors_and_retries import ALSO_RIGHT as ALSO_RIGHT
+
+PREDICTIONS = {"first": "A 400 that names the second id", "second": "A 200 with the cities right"}
+
+MERGE = {"for result in results:\n    ": "", "[result]}": "results}"}
+
+CLAIMS = [
+    Claim("the prose quotes the tool's figures", "weather", "23C and raining.*14C and clear"),
+    Claim("one reply holds both calls", "batch", "ToolUseBlock.*Oslo.*ToolUseBlock.*Lima"),
+    Claim("the transcript points at the open call", "first-evidence", r"at fault ! no result \S+ \S+ \"Lima"),
+    Claim("waits in a row add up", "in-a-row", r"2 results in (?!0\.[01] )"),
+    Claim(
+        "a batch takes the sum or the longest, for the same tokens",
+        "investigate",
+        r"One after another: 22 s, ([\d,]+) input.*All at once: 12 s, \1 input",
+        moves={"Cities": 6, "Seconds for Oslo": 10},
+    ),
+    Claim("split results are accepted, with a finding", "modify", r"^end_turn.*messages\.3"),
+    Claim("merged results draw none", "modify", r"^end_turn(?!.*messages\.\d)", edits=MERGE),
+]
+
+MAP = "return list(pool.map(answer, calls))"
+
+WRONG = [
+    Wrong(
+        "keyed by tool name",
+        {MAP: "return list(pool.map(answer, {call.name: call for call in calls}.values()))"},
+        "became one result",
+    ),
+    Wrong(
+        "ids zipped with finishing order",
+        {
+            "import ThreadPoolExecutor": "import ThreadPoolExecutor, as_completed",
+            MAP: "finished = as_completed([pool.submit(answer, call) for call in calls])\n"
+            '        return [f.result() | {"tool_use_id": call.id} for call, f in zip(calls, finished)]',
+        },
+        "each other's results",
+    ),
+    Wrong(
+        "waits after each submit",
+        {MAP: "return [pool.submit(answer, call).result() for call in calls]"},
+        "Only one handler was ever running",
+    ),
+    Wrong(
+        "a message for each result",
+        {'{"role": "user", "content": results}]': '*({"role": "user", "content": [r]} for r in results)]'},
+        "belong in one user message",
+    ),
+    Wrong(
+        "answers the first call", {"run_calls(calls, handlers)": "run_calls(calls[:1], handlers)"}, "a 400"
+    ),
+]

@@ -1,0 +1,54 @@
+from support.lesson_cases import Claim, Wrong
+
+from lessons.errors_and_retries import ALSO_RIGHT as ALSO_RIGHT
+
+PREDICTIONS = {
+    "first": "The paused turn, with nothing after it",
+    "second": "A 200, and the answer lacks the name",
+}
+
+CLAIMS = [
+    Claim("a search needs one request", "one-search", "end_turn.*server_tool_use.*web_search_tool_result"),
+    Claim("one reply can hold both kinds of call", "mixed", "server_tool_use.* tool_use.*get_weather"),
+    Claim("the server pauses at its cap", "pause", "pause_turn"),
+    Claim("a result for the server's call is rejected", "first", "result: 400.*unexpected `tool_use_id`"),
+    Claim("so is a nudge", "first", "nudge: 400.*without a corresponding"),
+    Claim("asking again repeats the searches", "first", r"again: 200, pause_turn, new searches: \['ferries'"),
+    Claim("resuming repeats none", "first", r"alone: 200, end_turn, new searches: \[\]"),
+    Claim("ten searches need no pause", "investigate", "Pauses: 0", moves={"Searches": 10}),
+    Claim("eleven do", "investigate", "Pauses: 1", moves={"Searches": 11}),
+    Claim("no search runs a handler", "investigate", "Pauses: 3.*ran: 0", moves={"Searches": 35}),
+    Claim(
+        "a client call can follow a pause",
+        "investigate",
+        "ran: 1.*pause_turn.*tool_use.*end_turn",
+        moves={"Ask for the weather too": True},
+    ),
+    Claim("the same tools are accepted", "modify", "^200, end_turn"),
+    Claim(
+        "resuming needs the server tool", "modify", "^400.*no `web_search` tool", edits={"WEB_SEARCH, ": ""}
+    ),
+    Claim(
+        "the whole history keeps the name", "second", "name is Ada", edits={"[latest,": "[*earlier, latest,"}
+    ),
+]
+
+RESUME = "paused = turn\n"
+RESULT = '{"type": "tool_result", "tool_use_id": reply.content[-1].id, "content": "Done."}'
+
+WRONG = [
+    Wrong("rebuilds the list", {RESUME: "messages, paused = messages[-1:], turn\n"}, "messages vanished"),
+    Wrong(
+        "invents a result",
+        {RESUME: f'paused = [*turn, {{"role": "user", "content": [{RESULT}]}}]\n'},
+        "That id belongs to the server",
+    ),
+    Wrong("resumes once", {'case "pause_turn":': 'case "pause_turn" if not paused:'}, "can pause as well"),
+    Wrong(
+        "says go on",
+        {RESUME: 'paused = [*turn, {"role": "user", "content": "Go on."}]\n'},
+        "add nothing of your own",
+    ),
+    Wrong("sends the same request", {RESUME: "pass\n"}, "should end with the paused reply"),
+    Wrong("stores the pause at once", {RESUME: "messages += turn\n"}, "Leave the paused parts"),
+]

@@ -1,0 +1,67 @@
+from support.lesson_cases import Claim, Wrong
+
+from lessons.errors_and_retries import ALSO_RIGHT as ALSO_RIGHT
+
+PREDICTIONS = {"first": "200, no exception, tokens counted", "second": "An empty string"}
+
+SAVE = "records[name] = text_of(reply)"
+BRANCH = f"""if reply.stop_reason == "refusal":
+            review[name] = reply.stop_details.category
+        else:
+            {SAVE}"""
+
+CLAIMS = [
+    Claim("a refusal can hold text", "first", "refusal 'The attachment installs'"),
+    Claim(
+        "only a refusal has details, and its category may be missing",
+        "details",
+        "T-1 end_turn None T-2 refusal.*'cyber'.*T-7 refusal.*'category': None",
+    ),
+    Claim("only the fallback answers", "fallback", "refusal '' .* refusal '' .* end_turn 'A phishing"),
+    Claim("the dashboard hides refusals", "investigate", "✗.*100% done.*records: 20", moves={"Declined": 30}),
+    Claim(
+        "a check for text lets fragments through",
+        "investigate",
+        "✗.*knows about: 10",
+        moves={"The job checks": "that there is some text"},
+    ),
+    Claim(
+        "the stop reason catches them all",
+        "investigate",
+        "✓.*40% done.*knows about: 0",
+        moves={"The job checks": "the stop reason"},
+    ),
+    Claim("the job saves every refusal at first", "modify", "T-2 ''.*8 saved, 0 to review"),
+    Claim("a branch accounts for them", "modify", "5 saved, 3 to review.*'T-7': None", edits={SAVE: BRANCH}),
+]
+
+FALLBACK = 'case "refusal" if fallback_model and request["model"] != fallback_model:'
+SEND = "reply = client.messages.create(tools=tools, messages=messages + paused, **request)"
+REFUSED = 'return Outcome("refused", "", messages, usage, reply.stop_details)'
+
+WRONG = [
+    Wrong(
+        "waits for an exception",
+        {
+            "import Anthropic": "import Anthropic, APIStatusError",
+            SEND: f"try: {SEND}\n        except APIStatusError: return None",
+            'case "refusal"': 'case "never"',
+        },
+        "A refusal is a 200",
+    ),
+    Wrong("tests for empty content", {'case "refusal":': "case _ if not reply.content:"}, "refusal had text"),
+    Wrong(
+        "repeats on the same model",
+        {FALLBACK: 'case "refusal" if len(usage) < 3:', "= fallback_model\n": '= request["model"]\n'},
+        "3 requests, 3 refusals",
+    ),
+    Wrong("offers the text", {'"refused", ""': '"refused", text'}, "is not an answer"),
+    Wrong("stores the reply", {'"refused", "", messages': '"refused", "", messages + turn'}, "stays out of"),
+    Wrong(
+        "runs the calls", {REFUSED: f"run_calls(calls, handlers); {REFUSED}"}, "a call from a refused reply"
+    ),
+    Wrong(
+        "keeps the pause", {'"refused", "", messages': '"refused", "", messages + paused'}, "open for good"
+    ),
+    Wrong("falls back for ever", {' and request["model"] != fallback_model': ""}, "gets one try"),
+]

@@ -1,0 +1,35 @@
+from support.lesson_cases import Claim
+
+PREDICTIONS = {
+    "ending": "Stop when the API says `end_turn`",
+    "memory": "Send the earlier turns with it",
+    "pause": "The chat and the paused turn alone",
+    "quiet": "Move the reminder into `system`",
+    "kinds": "Only the call to `get_order`",
+    "blanks": "One on an unexpected stop reason",
+}
+
+CLAIMS = [
+    Claim(
+        "each wrong rule gets some run right", "ending", r"phrase \[True.*count \[False, True.*prose \[True"
+    ),
+    Claim(
+        "a missing result and a note in front are rejected, and nothing else is",
+        "results",
+        r"third result ✓ right Observed: 400.*reverse order Observed: get_order.*"
+        r"empty content Observed: get_order.*before the results ✓ right Observed: 400",
+        clicks=("Skip",),
+    ),
+    Claim(
+        "a short history resumes but forgets, and a result or a nudge is rejected",
+        "pause",
+        r"question: (?!400).*not been told.*result: 400.*nudge: 400",
+    ),
+    Claim(
+        "the Agent SDK's question is recall",
+        "agent-sdk",
+        r"run for you ✓ right.*built in ✓ right.*This is recall",
+        clicks=("Skip",),
+    ),
+    Claim("the blank records are refusals", "blanks", r"2 refusal ''"),
+]

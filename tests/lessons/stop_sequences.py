@@ -1,0 +1,46 @@
+from support.lesson_cases import Claim, Wrong
+
+from lessons.errors_and_retries import ALSO_RIGHT as ALSO_RIGHT
+
+PREDICTIONS = {"first": "Just after `WEEK`", "second": "A 400 about the marker"}
+
+CLAIMS = [
+    Claim(
+        "the marker is named, and left out of the text",
+        "two-markers",
+        r"'stop_sequence', '\[ESCALATE\]', '[^\[]*'\)",
+    ),
+    Claim("the first match in the text wins", "investigate", "is 'Double'"),
+    Claim("in either order", "investigate", "is 'Double'", moves={"Reverse the list": True}),
+    Claim("case matters", "investigate", "is 'regards'", moves={"Another": "double"}),
+    Claim(
+        "a marker may hold a line break",
+        "investigate",
+        "Double 120 You never see END",
+        moves={"Another": r"\nEND"},
+    ),
+    Claim("but not only that", "investigate", "✗ A 400.*whitespace", moves={"Another": r"\n"}),
+    Claim("the table's own dashes end it", "modify", "^(?!.*Single).*Stopped on ---"),
+    Claim(
+        "a safe marker keeps it whole", "modify", r"120 \| Stopped on </rooms>", edits={'"---"': '"</rooms>"'}
+    ),
+    Claim("an invalid reply can hold a sound call", "schema", "schema_enforcement_failed.*Oslo"),
+]
+
+INVALID = 'return Outcome("invalid"'
+
+WRONG = [
+    Wrong(
+        "searches the text",
+        {"reply.stop_sequence": 'next((each for each in request["stop_sequences"] if each in text), None)'},
+        "It is never in the text",
+    ),
+    Wrong(
+        "reports the first", {"reply.stop_sequence": 'request["stop_sequences"][0]'}, "The second one fired"
+    ),
+    Wrong("runs the invalid call", {INVALID: f"run_calls(calls, handlers); {INVALID}"}, "failed the schema"),
+    Wrong("strips the text", {'"stopped", text,': '"stopped", text.strip(),'}, "unaltered"),
+    Wrong("stores an empty reply", {"turn if text.strip() and not": "turn if not"}, "on the first word"),
+    Wrong("drops the paused parts", {"kept = turn if": "kept = turn[-1:] if"}, "paused parts of its turn"),
+    Wrong("stores an open call", {" and not calls else": " else"}, "holds a call, so leave it out"),
+]

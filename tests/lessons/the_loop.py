@@ -1,0 +1,120 @@
+from support.lesson_cases import Claim, Wrong
+
+PREDICTIONS = {"first": "Raises, and the tool ran once", "second": "4 calls"}
+
+REGISTER = {
+    "[*ORDER_TOOLS]": "[*ORDER_TOOLS, manager_tool]",
+    "{**HANDLERS}": '{**HANDLERS, "get_manager": get_manager}',
+}
+
+CLAIMS = [
+    Claim("each result holds the next id", "handlers", r"customer (C-\d+) Customer \1 .* (D-\d) Depot \2"),
+    Claim("the loop answers from the tool's result", "try-it", "C-48"),
+    Claim("the failed run had an effect", "first-evidence", r"\['get_order'\]"),
+    Claim(
+        "each question takes its own route", "routes", r"no tools.*\? get_depot .*get_order → get_customer"
+    ),
+    Claim("swapping descriptions swaps the route", "descriptions", "^lookup_a lookup_b$"),
+    Claim("the fixed sequence reaches the same depot", "sequence", "Depot D-9 closes"),
+    Claim(
+        "a result exists before the list holds it",
+        "investigate",
+        r"Your tools: .*belongs to customer C-48.*messages holds 2 .*no result",
+        moves={"Step": 5},
+    ),
+    Claim(
+        "a cap of four is enough for three rounds",
+        "investigate",
+        r"✓ Step 20 of 20.*Model calls: 4.*messages holds 8",
+        moves={"Step": 20, "max_calls": 4},
+    ),
+    Claim(
+        "a cap of three leaves the last result unread",
+        "investigate",
+        r"✗.*No answer within.*messages holds 7.*closes at \d+:00$",
+        moves={"max_calls": 3},
+    ),
+    Claim("an unregistered tool is never used", "modify", r"^(?!.*get_manager)."),
+    Claim(
+        "a registered one is, in zero, one and two rounds",
+        "modify",
+        r"no tools.*D-3\? get_manager .*C-17\? get_customer → get_manager$",
+        edits=REGISTER,
+    ),
+]
+
+ALSO_RIGHT = """
+from collections import namedtuple
+
+Outcome = namedtuple("Outcome", "status text detail messages usage")
+
+class CallLimit(Exception): pass
+class UnknownStop(Exception): pass
+
+def failing(error, messages):
+    error.messages = messages
+    return error
+
+def run_agent(client, question, tools, handlers, *, history=(), max_calls=10, **request):
+    def step(messages, usage):
+        if len(usage) == max_calls:
+            raise failing(CallLimit(), messages)
+        reply = client.messages.create(messages=messages, tools=list(tools), **request).model_dump()
+        blocks = [{k: v for k, v in b.items() if v is not None and k != "caller"} for b in reply["content"]]
+        messages, usage = messages + [dict(role="assistant", content=blocks)], usage + [reply["usage"]]
+        if reply["stop_reason"] == "end_turn":
+            text = "\\n".join(b["text"] for b in blocks if "text" in b)
+            return Outcome("done", text, None, messages, usage)
+        if reply["stop_reason"] != "tool_use":
+            raise failing(UnknownStop(reply["stop_reason"]), messages)
+        results = [
+            dict(type="tool_result", tool_use_id=b["id"], content=handlers[b["name"]](**b["input"]))
+            for b in blocks if b["type"] == "tool_use"
+        ]
+        return step(messages + [dict(role="user", content=results)], usage)
+
+    return step(list(history) + [dict(role="user", content=[dict(type="text", text=question)])], [])
+"""
+
+OPENING = 'messages: list[Any] = [*history, {"role": "user", "content": question}]'
+AT_THE_CAP = 'raise CallLimit(f"No answer after {max_calls} model calls.", messages)'
+STORE = 'messages += [*turn, {"role": "user", "content": results}]'
+GIVE_UP = 'return Outcome("done", text, messages, usage)'
+
+WRONG = [
+    Wrong(
+        "one if, no loop",
+        {"range(max_calls)": "range(2)", AT_THE_CAP: GIVE_UP},
+        "The second reply also asked for a tool",
+    ),
+    Wrong(
+        "rebuilds the list on each pass",
+        {"        reply = ": f"        {OPENING}\n        reply = "},
+        "Request 2 is identical to request 1",
+    ),
+    Wrong("returns at the cap", {AT_THE_CAP: GIVE_UP}, "cannot tell this from an answer"),
+    Wrong("one call too many", {"range(max_calls)": "range(max_calls + 1)"}, "allows exactly"),
+    Wrong("one call too few", {"range(max_calls)": "range(max_calls - 1)"}, "Three rounds take four"),
+    Wrong("forgets the assistant turn", {"[*turn, {": "[{"}, "Request 2 got a 400"),
+    Wrong("keeps only the calls", {"reply.content}]": "calls or reply.content}]"}, "go back as it came"),
+    Wrong("keeps only the last round", {STORE: STORE.replace(" +=", "[1:] =")}, "earlier round is missing"),
+    Wrong("drops the last reply", {"messages + turn": "messages"}, "with the last reply at its end"),
+    Wrong(
+        "sends the tools once", {"tools=tools": "tools=[] if usage else tools"}, "lacks the caller's `tools`"
+    ),
+    Wrong("ignores the history", {"[*history, {": "[{"}, "`history` and then the question"),
+    Wrong(
+        "appends to the history",
+        {OPENING: 'messages = history or []; messages.append({"role": "user", "content": question})'},
+        "changed the caller's `history`",
+    ),
+    Wrong("first text only", {'"done", text,': '"done", text.split(".")[0] + ".",'}, "three text blocks"),
+    Wrong("keeps the last usage", {"usage.append(reply.usage)": "usage = [reply.usage]"}, "of every reply"),
+    Wrong("any ending is an answer", {'case "end_turn":': "case str():"}, "Its last branch must raise"),
+    Wrong(
+        "returns the text", {'Outcome("done", text, messages + turn, usage)': "text"}, "return an `Outcome`"
+    ),
+    Wrong(
+        "hard-codes the answer", {'"done", text,': '"done", "It is on shelf 1.",'}, "text of the last reply"
+    ),
+]

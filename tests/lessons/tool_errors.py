@@ -1,0 +1,55 @@
+from support.lesson_cases import Claim, Wrong
+
+from lessons.errors_and_retries import ALSO_RIGHT as ALSO_RIGHT
+
+PREDICTIONS = {"first": "A 400 about the content", "second": "A 400 about the result"}
+
+HELPFUL = """f"No station is called '{city}'. The same name will fail again. Did you mean '{closest}'?\""""
+
+CLAIMS = [
+    Claim("a flagged failure is accepted", "flagged", "is_error: The weather service.*Reply 1 200"),
+    Claim(
+        "the wording decides whether it tries again",
+        "wording",
+        "gives up ← Error 500 tries again ← .*temporary.* gives up ← .*expired",
+        live=False,
+    ),
+    Claim("a list of blocks is read", "blocks", "23"),
+    Claim("the pair goes out as a JSON list", "first-evidence", r'at fault \["23C and raining", false\]'),
+    Claim("the error's text is empty", "second", "'content': '', 'is_error': True.*cannot be empty"),
+    Claim(
+        "only call_tool survives everything",
+        "investigate",
+        "a dict ✗ 400 ✗ 400 ✓.*None ! sends null.*"
+        "a message ✗ crashes ✓ survives ✓.*without one ✗ crashes ✗ 400 ✓",
+    ),
+    Claim(
+        "call_tool names a silent exception",
+        "investigate",
+        "You send.*TimeoutError.*✓ 200",
+        moves={"The tool": "raises without one", "Wrapper": "call_tool"},
+    ),
+    Claim("a bare failure leads nowhere", "modify", "^(?!.*23C).*is_error: failed"),
+    Claim(
+        "a helpful one leads to the answer", "modify", "Oslo.*23C and raining", edits={'"failed"': HELPFUL}
+    ),
+]
+
+WRONG = [
+    Wrong("flag dropped", {'{**result, "is_error": failed}': "result"}, "looking like data"),
+    Wrong("dict passed as is", {"json.dumps(value, default=str)": "value"}, "a string or a list of blocks"),
+    Wrong("bare except", {"except Exception as": "except BaseException as"}, "swallowed the user's Ctrl-C"),
+    Wrong("str of a dict", {"json.dumps(value, default=str)": "str(value)"}, "Send it as JSON"),
+    Wrong("str of the exception", {'f"{type(error).__name__}: {error}"': "str(error)"}, "may not be empty"),
+    Wrong(
+        "says only that it failed", {'f"{type(error).__name__}: {error}"': '"failed"'}, "needs to read why"
+    ),
+    Wrong(
+        "flags an empty result", {"default=str), False": "default=str), not value"}, "nothing is not an error"
+    ),
+    Wrong(
+        "not wired in",
+        {"call_tool(handlers, call.name, call.input)": "handlers[call.name](**call.input), False"},
+        "ended the whole run",
+    ),
+]

@@ -1,0 +1,47 @@
+from support.lesson_cases import Claim, Wrong
+
+from lessons.errors_and_retries import ALSO_RIGHT as ALSO_RIGHT
+
+PREDICTIONS = {"first": "`max_tokens`, and an incomplete call", "second": "Cut off at the same length"}
+
+CLAIMS = [
+    Claim("prose stops at the limit", "cut-prose", "'max_tokens', 20"),
+    Claim("the reader is told", "mark", r"\[incomplete: max_tokens\]"),
+    Claim("with room, the call is whole", "whole-call", "depot is flooded"),
+    Claim("running half a call sends an empty email", "careless", "Sent to ada@example.com: ''"),
+    Claim("storing it breaks the next request", "stored", "400.*without `tool_result`"),
+    Claim("the window cuts a reply too", "window", "incomplete: model_context_window_exceeded"),
+    Claim("a higher limit leaves it full", "second", r"(model_context_window_exceeded: \d+ in, \d+ out ){2}"),
+    Claim("a low limit comes first", "investigate", "! max_tokens:"),
+    Claim("raising it finishes the reply", "investigate", "✓ end_turn", moves={"max_tokens": 600}),
+    Claim(
+        "a long history fills the window", "investigate", "! model_context", moves={"Words of history": 800}
+    ),
+    Claim("a longer one is rejected", "investigate", "✗.*too long", moves={"Words of history": 1050}),
+    Claim("the whole chat leaves too little room", "modify", "^model_context_window_exceeded"),
+    Claim("a careless cut strands a result", "modify", "unexpected `tool_use_id`", edits={"t = 0": "t = 6"}),
+    Claim("one question fewer is not enough", "modify", "^model_context", edits={"t = 6": "t = 4"}),
+    Claim("two questions fewer is", "modify", "^end_turn", edits={"t = 4": "t = 8"}),
+]
+
+RETRY = 'case "max_tokens" if calls and'
+
+WRONG = [
+    Wrong(
+        "runs the call",
+        {'case "tool_use" if calls': 'case "tool_use" | "max_tokens" if calls'},
+        "`save_note` ran without its text",
+    ),
+    Wrong("stores the reply", {"text, messages, usage": "text, messages + turn, usage"}, "its open call"),
+    Wrong(
+        "doubles for both",
+        {RETRY: 'case "max_tokens" | "model_context_window_exceeded" if calls and'},
+        "The window was full",
+    ),
+    Wrong("doubles for prose", {RETRY: 'case "max_tokens" if'}, "Return the prose you have"),
+    Wrong("doubles for ever", {' and request["max_tokens"] == first_limit': ""}, "Double the limit once"),
+    Wrong("never tries again", {RETRY: 'case "never" if calls and'}, "Ask again with double"),
+    Wrong(
+        "adds a notice", {'"truncated", text,': '"truncated", text + " [cut]",'}, "partial text, unaltered"
+    ),
+]

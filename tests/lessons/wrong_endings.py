@@ -1,0 +1,61 @@
+from support.lesson_cases import Claim, Wrong
+
+from lessons.errors_and_retries import ALSO_RIGHT as ALSO_RIGHT
+
+PREDICTIONS = {"first": "A gets a 400, B repeats the call", "second": "Two of them"}
+
+CLAIMS = [
+    Claim("the stop reason waits for the answer", "bench", "20:00|8:00 ?PM"),
+    Claim("a keyword misses an ending and invents one", "keyword", "go on It closes.*stop The order"),
+    Claim("the first text is only a promise", "any-text", r"^'I will use get_order\.'$"),
+    Claim("so is the second reply", "count", r"^'Next, I will use get_customer\.'$"),
+    Claim("B's input never grows", "first", r"Loop B.*? (\d+) tokens in.* \1 tokens in.* \1 tokens in"),
+    Claim("the cut-off call lost its argument", "second", r"Reply 4.*max_tokens.*get_order \{\}"),
+    Claim("a repeated call has a new id", "stuck", r"^(toolu_\w+) (get_order .*?C-48) (?!\1)toolu_\w+ \2"),
+    Claim("a turn can end with no content", "empty", r"'end_turn', \[\]"),
+    Claim("every rule passes the tidy demo", "investigate", r"A tidy demo( ✓ finishes){5}"),
+    Claim("only the stop reason passes all six", "investigate", r"Right( [1-5] of 6){4} 6 of 6"),
+    Claim(
+        "a square's transcript stops where its rule does",
+        "investigate",
+        r"still waiting for a tool.*Reply 2(?!.*Reply 3)",
+        moves={"Rule": "Is call 2", "Run": "Three lookups"},
+    ),
+    Claim("the keyword rule works as shipped", "modify", "C-48 placed it"),
+    Claim(
+        "an early DONE ends the run",
+        "modify",
+        "^'Reading is DONE",
+        edits={'"I will': '"Reading is DONE. I will'},
+    ),
+    Claim(
+        "another spelling never ends it",
+        "modify",
+        "still going",
+        edits={"Reading is DONE. ": "", "it. DONE": "it. Done."},
+    ),
+]
+
+WRONG = [
+    Wrong("compares ids", {"(call.name, call.input)": "call.id"}, "Ids are always new"),
+    Wrong("ignores results", {'result["content"] for': "None for"}, "a job that was making progress"),
+    Wrong("ignores inputs", {"(call.name, call.input)": "call.name"}, "a search, not a stall"),
+    Wrong(
+        "counts any three", {"rounds[-3:] == [rounds[-1]] * 3": "rounds.count(rounds[-1]) == 3"}, "in a row"
+    ),
+    Wrong("stops after two", {"[-3:] == [rounds[-1]] * 3": "[-2:] == [rounds[-1]] * 2"}, "after the third"),
+    Wrong(
+        "keeps rounds in a default",
+        {"    rounds: list[object] = []\n": "", "**request: Any": "rounds=[], **request"},
+        "a round of the run before",
+    ),
+    Wrong("stores the empty turn", {'"", messages,': '"", messages + turn,'}, "with an empty turn"),
+    Wrong("counts blocks", {"if text.strip():": "if reply.content:"}, "a thinking block but no text"),
+    Wrong("empty counts as done", {'"empty"': '"done"'}, 'That is "empty"'),
+    Wrong("answers no calls", {'"tool_use" if calls': '"tool_use"'}, "instead of sending an empty message"),
+    Wrong(
+        "stops on a keyword",
+        {"match reply.stop_reason": 'match "end_turn" if "DONE" in text else reply.stop_reason'},
+        "The reply said DONE",
+    ),
+]

@@ -1,0 +1,47 @@
+"""The token estimate."""
+
+from loopkit.simulator.count import LONGEST_CACHED_TEXT, input_tokens, text_tokens
+
+HELLO = {"model": "claude-haiku-4-5", "max_tokens": 10, "messages": [{"role": "user", "content": "Hello"}]}
+SCHEMA = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
+TOOLS = [{"name": "get_weather", "description": "Get the weather for a city.", "input_schema": SCHEMA}]
+
+
+def test_a_greeting_is_about_ten_tokens_and_one_tool_adds_over_five_hundred():
+    assert 8 <= input_tokens(HELLO) <= 11
+    assert 540 <= input_tokens(HELLO | {"tools": TOOLS}) <= 620
+
+
+def test_forcing_changes_the_hidden_prompt():
+    auto, none, forced = (
+        input_tokens(HELLO | {"tools": TOOLS, "tool_choice": {"type": kind}})
+        for kind in ("auto", "none", "any")
+    )
+    assert (none - auto, forced - auto) == (0, 588 - 496)
+
+
+def test_a_string_and_a_text_block_cost_the_same():
+    as_block = [{"role": "user", "content": [{"type": "text", "text": "Hello"}]}]
+    assert input_tokens(HELLO | {"messages": as_block}) == input_tokens(HELLO)
+
+
+def test_the_system_prompt_and_results_are_counted():
+    text = "plain words " * 50
+    result = [{"role": "user", "content": [{"type": "tool_result", "tool_use_id": "t", "content": text}]}]
+    assert input_tokens(HELLO | {"system": text}) == input_tokens(HELLO) + text_tokens(text)
+    assert input_tokens(HELLO | {"messages": result}) > text_tokens(text) >= 100
+
+
+def test_an_image_is_not_counted_as_its_base64_text():
+    image = {
+        "type": "image",
+        "source": {"type": "base64", "media_type": "image/png", "data": "A" * 1_000_000},
+    }
+    assert input_tokens(HELLO | {"messages": [{"role": "user", "content": [image]}]}) < 2_000
+
+
+def test_the_count_is_proportional_to_the_text():
+    assert text_tokens("") == 0
+    assert (
+        text_tokens("word " * LONGEST_CACHED_TEXT) == text_tokens("word " * 100) * LONGEST_CACHED_TEXT // 100
+    )
