@@ -4,16 +4,20 @@ from collections.abc import Mapping
 from typing import Any
 
 from loopkit.primm.kernel import is_teaching
-from loopkit.primm.predictions.notes import Notes
+from loopkit.primm.predictions.notes import Notes, PredictionSpec
 from loopkit.primm.predictions.prediction import Prediction
 
 
-def predict(question: str, options: Mapping[str, Any], notes: Notes | str = "") -> Prediction:
-    """Ask `question` about the code in the `with` block.
+def predict(
+    question: str | PredictionSpec, options: Mapping[str, Any] | None = None, notes: Notes | str = ""
+) -> Prediction:
+    """Ask `question` about the code in the `with` block. A lesson's PredictionSpec holds all three arguments.
 
     `options` maps each label to what makes it true: the value given to `observe`, a class (of that value,
     or of an exception that escapes the block), or a test of it. `notes` is an explanation, or `Notes`.
     """
+    if isinstance(question, PredictionSpec):
+        return Prediction(question.question, question.options, question, _ask)
     if (
         not isinstance(options, Mapping)
         or len(options) < 2

@@ -1,12 +1,11 @@
 """What every notebook has in common, and what would let a learner guess without thinking."""
 
-import ast
 import re
 from collections import Counter
 
 import nbformat
 import pytest
-from support.workbook import CONCEPTS, NOTEBOOKS, cases_of, lesson_of
+from support.workbook import CONCEPTS, NOTEBOOKS, cases_of, lesson_of, specs_of
 
 from loopkit.simulator.models import DEFAULT_MODEL
 
@@ -20,17 +19,8 @@ def cells_of(path):
 def predictions_in(path):
     """Each one's options, notes and expected label."""
     for cell_id, expected in cases_of(path).PREDICTIONS.items():
-        tree = ast.parse(cells_of(path)[cell_id].source)
-        call = next(
-            node
-            for node in ast.walk(tree)
-            if isinstance(node, ast.Call) and ast.unparse(node.func) == "predict"
-        )
-        yield (
-            ast.literal_eval(call.args[1]),
-            eval(ast.unparse(call.args[2]), {"lesson": lesson_of(path)}),
-            expected,
-        )
+        spec = specs_of(path)[cell_id]
+        yield spec.options, spec, expected
 
 
 def test_there_are_seventeen_and_three_for_practice():

@@ -9,7 +9,7 @@ import nbformat
 import pytest
 from lessons.review import PREDICTIONS
 from support.frontend import Frontend
-from support.workbook import CONCEPTS, ROOT, edited
+from support.workbook import CONCEPTS, ROOT, edited, specs_of
 
 from loopkit.lessons import review
 from loopkit.lessons.review.cards import all_cards
@@ -43,7 +43,7 @@ def workbook(tmp_path, monkeypatch):
     (tmp_path / "practice").mkdir()
     shutil.copy(CONCEPTS[0], tmp_path)
     shutil.copy(NOTEBOOK, tmp_path / "practice")
-    asked = [Question(text, tuple(options)) for text, options, _ in questions_in(CONCEPTS[0]).values()]
+    asked = [Question(spec.question, tuple(spec.options)) for spec in specs_of(CONCEPTS[0]).values()]
     Store(tmp_path).record_answer(asked[0], Answer(asked[0].options[1], 2), True, "01.1")
     Store(tmp_path).record_answer(asked[1], Answer(asked[1].options[0], 5), False, "01.2")
     monkeypatch.chdir(tmp_path / "practice")

@@ -78,7 +78,7 @@ def read_report(folder: Path) -> Report:
     records, passes = store.records(), store.passes()
     notebooks, current = [], set[str]()
     for path in paths:
-        calls = list(_calls(path))
+        calls = [*_calls(path), *_lesson_calls(path)]
         versions = {question.version for question in _questions(calls)}
         own = {version: records[version] for version in versions if version in records}
         current |= own.keys()
@@ -112,8 +112,21 @@ def _calls(notebook: Path) -> Iterator[ast.Call]:
                     yield from (node for node in ast.walk(tree) if isinstance(node, ast.Call))
 
 
+def _lesson_calls(notebook: Path) -> Iterator[ast.Call]:
+    """The lesson's file is parsed and not imported, since importing the SDK takes a second."""
+    lesson = notebook.stem.lstrip("0123456789-").replace("-", "_")
+    with suppress(FileNotFoundError):
+        tree = ast.parse((Path(__file__).parents[1] / "lessons" / lesson / "predictions.py").read_bytes())
+        yield from (node for node in ast.walk(tree) if isinstance(node, ast.Call))
+
+
 def _questions(calls: list[ast.Call]) -> Iterator[Question]:
     for call in calls:
         match call:
-            case ast.Call(ast.Name("predict" | "choose_two"), [ast.Constant(str(text)), ast.Dict(keys), *_]):
+            case ast.Call(
+                ast.Name("predict" | "choose_two"), [ast.Constant(str(text)), ast.Dict(keys), *_]
+            ) | ast.Call(
+                ast.Name("PredictionSpec"),
+                keywords=[ast.keyword(_, ast.Constant(str(text))), ast.keyword(_, ast.Dict(keys)), *_],
+            ):
                 yield Question(text, tuple(str(key.value) for key in keys if isinstance(key, ast.Constant)))

@@ -148,8 +148,8 @@ def test_the_command_shows_what_is_done_next_and_how_confident(tmp_path):
 
     for part in ("01-conversations 2 of 2 1 passed", "2 1 of 1 5 0 of 1", "- One client sends", "Next: 02-"):
         assert part in report()
-    copy = tmp_path / CONCEPTS[0].name
-    copy.write_bytes(copy.read_bytes().replace(b"One client sends", b"A client sends"))
+    with closing(sqlite3.connect(Store(tmp_path).path)) as db, db:
+        db.execute("UPDATE answers SET version = 'of an earlier wording' WHERE topic = '01.1'")
     assert "01-conversations 1 of 2" in report()
     assert "Next: 01-" in report()
     assert "no workbook" in CliRunner().invoke(main, ["progress", str(tmp_path / "missing")]).output

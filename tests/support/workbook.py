@@ -1,7 +1,10 @@
 """The notebooks under test, and the lesson, claims and solutions that belong to each."""
 
+import re
 from importlib import import_module
 from pathlib import Path
+
+import nbformat
 
 from loopkit.workbook.folders import notebooks_in, shipped_folder
 
@@ -20,6 +23,14 @@ def lesson_of(path):
 
 def cases_of(path):
     return import_module(f"lessons.{lesson_name(path)}")
+
+
+def specs_of(path):
+    """The lesson's PredictionSpec for each cell that asks one, by the cell's id."""
+    found = {
+        cell.id: re.search(r"predict\(lesson\.(\w+)\)", cell.source) for cell in nbformat.read(path, 4).cells
+    }
+    return {cell: getattr(lesson_of(path), name[1]) for cell, name in found.items() if name}
 
 
 def edited(source, edits):

@@ -1,6 +1,6 @@
 import json
 
-from loopkit.kit import Card, Notes, Observation
+from loopkit.kit import Card, Observation, PredictionSpec
 from loopkit.lessons import DOCS
 
 
@@ -8,7 +8,12 @@ def exceptions_raised(seen: Observation) -> int:
     return sum(isinstance(outcome, Exception) for outcome in seen.value)
 
 
-first_notes = Notes(
+first_prediction = PredictionSpec(
+    question=(
+        "One reply is text and then a call, one is a call alone, and one is empty. "
+        "`content[0].text` raises on:"
+    ),
+    options={"None of them": 0, "One of them": 1, "Two of them": 2, "All of them": 3},
     topic="03.1",
     rests_on=["SDK", "staged"],
     judge=exceptions_raised,
@@ -36,7 +41,14 @@ def how_it_was_saved(seen: Observation) -> str | None:
     return "quoted" if any(isinstance(block.get("input"), str) for block in blocks) else "objects"
 
 
-second_notes = Notes(
+second_prediction = PredictionSpec(
+    question="The SDK has just sent `history` as JSON. You pass the same list to `json.dumps`. It:",
+    options={
+        "Writes each block as an object": "objects",
+        "Writes `input` as a quoted string": "quoted",
+        "Raises a `TypeError`": "raises",
+        "Writes each block as plain text": "strings",
+    },
     topic="03.2",
     rests_on=["SDK"],
     judge=how_it_was_saved,

@@ -1,4 +1,4 @@
-from loopkit.kit import Card, Notes, Observation
+from loopkit.kit import Card, Observation, PredictionSpec
 from loopkit.lessons import DOCS
 
 
@@ -7,7 +7,13 @@ def third_against_first(seen: Observation) -> str:
     return "equal" if third == first else "higher" if third > first else "lower"
 
 
-first_notes = Notes(
+first_prediction = PredictionSpec(
+    question="One client sends the same question three times. The third call's input tokens are:",
+    options={
+        "Higher than the first call's": "higher",
+        "Equal to the first call's": "equal",
+        "Lower than the first call's": "lower",
+    },
     topic="01.1",
     rests_on=["API"],
     judge=third_against_first,
@@ -29,7 +35,14 @@ def nearest_multiple(seen: Observation) -> int | None:
     return next((multiple for multiple in (2, 3, 4, 1000) if abs(seen.value / multiple - 1) < 0.14), None)
 
 
-second_notes = Notes(
+second_prediction = PredictionSpec(
+    question="Compared with a chat of 10 turns, a chat of 20 turns is billed in total for about:",
+    options={
+        "2 times the input tokens": 2,
+        "3 times the input tokens": 3,
+        "4 times the input tokens": 4,
+        "1,000 times the input tokens": 1000,
+    },
     topic="01.2",
     rests_on=["API"],
     judge=nearest_multiple,

@@ -1,4 +1,4 @@
-from loopkit.kit import Card, Notes, Observation
+from loopkit.kit import Card, Observation, PredictionSpec
 from loopkit.lessons import DOCS
 
 SOURCES = {"Errors": DOCS + "api/errors"}
@@ -8,7 +8,9 @@ def requests_received(seen: Observation) -> int:
     return len(seen.exchanges)
 
 
-first_notes = Notes(
+first_prediction = PredictionSpec(
+    question="The server answers 529 every time, and you make three attempts. It receives:",
+    options={"1 request": 1, "3 requests": 3, "6 requests": 6, "9 requests": 9},
     topic="17.1",
     rests_on=["SDK", "staged"],
     judge=requests_received,
@@ -35,7 +37,14 @@ def route_and_count(seen: Observation) -> tuple[str, str] | None:
     return "escapes" if seen.error else "caught", "one" if len(seen.exchanges) == 1 else "several"
 
 
-second_notes = Notes(
+second_prediction = PredictionSpec(
+    question="Every connection drops, and you catch `APIStatusError`. The error:",
+    options={
+        "Escapes, after several requests": ("escapes", "several"),
+        "Escapes, after one request": ("escapes", "one"),
+        "Is caught, after several requests": ("caught", "several"),
+        "Is caught, after one request": ("caught", "one"),
+    },
     topic="17.2",
     rests_on=["SDK", "staged"],
     judge=route_and_count,

@@ -1,8 +1,10 @@
-from loopkit.kit import Card, Notes
+from loopkit.kit import Card, PredictionSpec
 from loopkit.lessons.parallel_calls.predictions import SOURCES
 from loopkit.lessons.the_loop.predictions import calls_until_the_answer
 
-first_notes = Notes(
+first_prediction = PredictionSpec(
+    question="Three independent lookups took two model calls. With the flag set they take:",
+    options={"2 calls": 2, "3 calls": 3, "4 calls": 4, "6 calls": 6},
     topic="11.1",
     rests_on=["API"],
     judge=calls_until_the_answer,
@@ -20,7 +22,13 @@ first_notes = Notes(
     sources=SOURCES,
 )
 
-second_notes = Notes(
+second_prediction = PredictionSpec(
+    question="With the flag set, you say hello under `auto`, then under `any`. The replies hold:",
+    options={
+        "One call, then one call": (1, 1),
+        "No call, then one call": (0, 1),
+        "No call, then no call": (0, 0),
+    },
     topic="11.2",
     rests_on=["API"],
     explanation=(

@@ -1,5 +1,5 @@
 from loopkit.lessons.parallel_calls.exercise import make
-from loopkit.lessons.parallel_calls.predictions import first_notes, second_notes
+from loopkit.lessons.parallel_calls.predictions import first_prediction, second_prediction
 from loopkit.lessons.parallel_calls.widget import investigate
 
-__all__ = ["first_notes", "investigate", "make", "second_notes"]
+__all__ = ["first_prediction", "investigate", "make", "second_prediction"]

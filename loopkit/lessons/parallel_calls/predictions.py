@@ -1,6 +1,6 @@
 import re
 
-from loopkit.kit import Card, Exchange, Json, Notes, Observation
+from loopkit.kit import Card, Exchange, Json, Observation, PredictionSpec
 from loopkit.lessons import DOCS
 from loopkit.lessons.toolbox import get_weather
 
@@ -19,7 +19,14 @@ def fate_of_the_open_call(seen: Observation) -> str | None:
     return "second id" if named == (False, True) else "both ids" if named == (True, True) else None
 
 
-first_notes = Notes(
+first_prediction = PredictionSpec(
+    question="The reply asks about two cities, and you answer only the first. You get:",
+    options={
+        "A 400 that names the second id": "second id",
+        "A 400 that names both of the ids": "both ids",
+        "A 200 that asks for Lima again": "asks again",
+        "A 200 that covers Oslo alone": "answers",
+    },
     topic="08.1",
     rests_on=["API"],
     judge=fate_of_the_open_call,
@@ -52,7 +59,13 @@ def cities_in_the_answer(seen: Observation) -> str | None:
     return "right" if said == true else "swapped" if said == true[::-1] else None
 
 
-second_notes = Notes(
+second_prediction = PredictionSpec(
+    question="You return both results, with their correct ids, in reverse order. You get:",
+    options={
+        "A 200 with the cities swapped": "swapped",
+        "A 200 with the cities right": "right",
+        "A 400 about the result order": "rejected",
+    },
     topic="08.2",
     rests_on=["API"],
     judge=cities_in_the_answer,

@@ -1,6 +1,6 @@
 from anthropic.types import Message, MessageParam
 
-from loopkit.kit import Card, Notes, Observation
+from loopkit.kit import Card, Observation, PredictionSpec
 from loopkit.lessons import DOCS
 
 SOURCES = {"Server tools": DOCS + "agents-and-tools/tool-use/server-tools"}
@@ -18,7 +18,14 @@ def follow_up_that_resumed(seen: Observation) -> str | None:
     return resumed[0] if len(resumed) == 1 else None
 
 
-first_notes = Notes(
+first_prediction = PredictionSpec(
+    question="Which follow-up carries on from where the reply paused?",
+    options={
+        "The paused turn, then an empty result": "result",
+        "The paused turn, then a “Go on” message": "nudge",
+        "The question again, with more `max_tokens`": "again",
+        "The paused turn, with nothing after it": "alone",
+    },
     topic="13.1",
     rests_on=["API", "staged"],
     judge=follow_up_that_resumed,
@@ -52,7 +59,13 @@ def fate_of_the_name(seen: Observation) -> str | None:
     return "kept" if "Ada" in seen.value else "lost"
 
 
-second_notes = Notes(
+second_prediction = PredictionSpec(
+    question="The follow-up is a new list that opens with the third question. You get:",
+    options={
+        "A 200, and the answer has the name": "kept",
+        "A 200, and the answer lacks the name": "lost",
+        "A 400, as the earlier turns are missing": "rejected",
+    },
     topic="13.2",
     rests_on=["API", "staged"],
     judge=fate_of_the_name,

@@ -1,6 +1,6 @@
 import re
 
-from loopkit.kit import Card, Notes, Observation
+from loopkit.kit import Card, Observation, PredictionSpec
 from loopkit.lessons import DOCS
 
 REFUSALS = DOCS + "build-with-claude/refusals-and-fallback"
@@ -15,7 +15,14 @@ def status_and_usage(seen: Observation) -> int | str | None:
     return "counted" if last.usage["input_tokens"] or last.usage["output_tokens"] else "zero"
 
 
-first_notes = Notes(
+first_prediction = PredictionSpec(
+    question="The model starts to reply and then declines. Your client sees:",
+    options={
+        "400, an exception, no usage record": 400,
+        "403, an exception, no usage record": 403,
+        "200, no exception, tokens counted": "counted",
+        "200, no exception, usage all zero": "zero",
+    },
     topic="14.1",
     rests_on=["API", "staged"],
     judge=status_and_usage,
@@ -49,7 +56,14 @@ def kind_of_record(seen: Observation) -> str | None:
     return "apology" if re.search("sorry|cannot|can't", seen.value, re.IGNORECASE) else None
 
 
-second_notes = Notes(
+second_prediction = PredictionSpec(
+    question="Ticket T-2 is declined before any output. Its record holds:",
+    options={
+        "A short apology": "apology",
+        "The policy category": "category",
+        "Nothing, as the job raises": "raises",
+        "An empty string": "empty",
+    },
     topic="14.2",
     rests_on=["API", "staged"],
     judge=kind_of_record,

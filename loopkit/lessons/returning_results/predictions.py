@@ -1,4 +1,4 @@
-from loopkit.kit import Card, Exchange, Notes, Observation
+from loopkit.kit import Card, Exchange, Observation, PredictionSpec
 from loopkit.lessons import DOCS
 
 HANDLING_CALLS = {"Handling tool calls": DOCS + "agents-and-tools/tool-use/handle-tool-calls"}
@@ -16,7 +16,14 @@ def fate_of_the_result(seen: Observation) -> str | None:
     return "asked again" if exchange.stop_reason == "tool_use" else "answered"
 
 
-first_notes = Notes(
+first_prediction = PredictionSpec(
+    question=("You send the question and the result, without the assistant turn between them. You get:"),
+    options={
+        "A 200: the answer uses the result": "answered",
+        "A 200: the tool is requested again": "asked again",
+        "A 400: a result has an unexpected id": "stray result",
+        "A 400: a call was left without its result": "open call",
+    },
     topic="06.1",
     rests_on=["API"],
     judge=fate_of_the_result,
@@ -37,7 +44,16 @@ first_notes = Notes(
     sources=HANDLING_CALLS,
 )
 
-second_notes = Notes(
+second_prediction = PredictionSpec(
+    question=(
+        "You add a note to the results message, once before the result and once after it. The statuses are:"
+    ),
+    options={
+        "200 before, 200 after": (200, 200),
+        "200 before, 400 after": (200, 400),
+        "400 before, 400 after": (400, 400),
+        "400 before, 200 after": (400, 200),
+    },
     topic="06.2",
     rests_on=["API"],
     explanation=(

@@ -1,7 +1,7 @@
 from anthropic import APIResponseValidationError
 from pydantic import ValidationError
 
-from loopkit.kit import Card, Notes, Observation
+from loopkit.kit import Card, Observation, PredictionSpec
 from loopkit.lessons import DOCS
 
 
@@ -9,7 +9,9 @@ def false_successes(seen: Observation) -> int:
     return sum(verdict == "answer" for reason, verdict in seen.value.items() if reason != "end_turn")
 
 
-first_notes = Notes(
+first_prediction = PredictionSpec(
+    question=('Apart from `end_turn`, how many of the stop reasons come out of this code as "answer"?'),
+    options={"Six of them": 6, "Five of them": 5, "Two of them": 2, "None of them": 0},
     topic="04.1",
     rests_on=["SDK", "staged"],
     judge=false_successes,
@@ -38,7 +40,14 @@ def what_the_sdk_did(seen: Observation) -> str | None:
     return {None: "blanks", "end_turn": "defaults"}.get(seen.value)
 
 
-second_notes = Notes(
+second_prediction = PredictionSpec(
+    question=("The server sends a stop reason that was invented after your SDK was released. The SDK:"),
+    options={
+        "Raises a validation error": "raises",
+        "Gives you the new string": "passes",
+        "Gives you `None` in its place": "blanks",
+        "Gives you `end_turn` in its place": "defaults",
+    },
     topic="04.2",
     rests_on=["SDK", "staged"],
     judge=what_the_sdk_did,

@@ -1,4 +1,4 @@
-from loopkit.kit import Card, Notes, Observation
+from loopkit.kit import Card, Observation, PredictionSpec
 from loopkit.lessons import DOCS
 
 
@@ -6,7 +6,14 @@ def last_word(seen: Observation) -> str:
     return str(seen.value.split()[-1])
 
 
-first_notes = Notes(
+first_prediction = PredictionSpec(
+    question="Your stop sequence is `END`. The text that you get ends:",
+    options={
+        "Just after `WEEK`": "WEEK",
+        "Just after `WEEKEND`": "WEEKEND",
+        "Just after the prices": "120",
+        "Just after the last `END`": "END",
+    },
     topic="16.1",
     rests_on=["API", "staged"],
     judge=last_word,
@@ -32,7 +39,13 @@ def lines_or_rejection(seen: Observation) -> str | None:
     return {1: "one", 3: "all"}.get(len(seen.value.strip().splitlines()))
 
 
-second_notes = Notes(
+second_prediction = PredictionSpec(
+    question="Your only stop sequence is a newline. You get:",
+    options={
+        "A 200 with the first line": "one",
+        "A 400 about the marker": "rejected",
+        "A 200 with all three lines": "all",
+    },
     topic="16.2",
     rests_on=["API"],
     judge=lines_or_rejection,

@@ -1,4 +1,4 @@
-from loopkit.kit import Card, Notes, Observation
+from loopkit.kit import Card, Observation, PredictionSpec
 from loopkit.lessons import DOCS
 
 SOURCES = {"Handle tool calls": DOCS + "agents-and-tools/tool-use/handle-tool-calls"}
@@ -10,7 +10,14 @@ def ending_and_tool_runs(seen: Observation) -> tuple[str, int] | None:
     return "raises" if seen.error else "answers", len(seen.value)
 
 
-first_notes = Notes(
+first_prediction = PredictionSpec(
+    question="With `max_calls=1` and a question that needs one lookup, `agent`:",
+    options={
+        "Raises, and the tool never ran": ("raises", 0),
+        "Raises, and the tool ran once": ("raises", 1),
+        "Answers, and the tool ran once": ("answers", 1),
+        "Answers, and the tool never ran": ("answers", 0),
+    },
     topic="07.1",
     rests_on=["API"],
     judge=ending_and_tool_runs,
@@ -36,7 +43,9 @@ def calls_until_the_answer(seen: Observation) -> int | None:
     return len(stop_reasons) if stop_reasons[-1] == "end_turn" else None
 
 
-second_notes = Notes(
+second_prediction = PredictionSpec(
+    question="Three lookups each need the one before. The smallest cap that gets an answer is:",
+    options={"2 calls": 2, "3 calls": 3, "4 calls": 4, "6 calls": 6},
     topic="07.2",
     rests_on=["API"],
     judge=calls_until_the_answer,

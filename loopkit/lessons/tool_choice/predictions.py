@@ -1,4 +1,4 @@
-from loopkit.kit import Card, Notes, Observation
+from loopkit.kit import Card, Observation, PredictionSpec
 from loopkit.lessons import DOCS
 
 ENDINGS: dict[tuple[str | int | None, ...], str] = {
@@ -14,7 +14,14 @@ def ending(seen: Observation) -> str | None:
     return ENDINGS.get(tuple(exchange.stop_reason or exchange.status for exchange in settled))
 
 
-first_notes = Notes(
+first_prediction = PredictionSpec(
+    question="The question needs one lookup, and the cap is six calls. The loop:",
+    options={
+        "Has its answer after call 1": "answer 1",
+        "Has its answer after call 2": "answer 2",
+        "Hits the cap after call 6": "cap",
+        "Gets a 400 back from call 2": "400",
+    },
     topic="10.1",
     rests_on=["API"],
     judge=ending,
@@ -45,7 +52,14 @@ def change_in_input(seen: Observation) -> str | None:
     return next((name for name, (size, slack) in sizes.items() if abs(forced - size) <= slack), None)
 
 
-second_notes = Notes(
+second_prediction = PredictionSpec(
+    question="The same request goes out under `auto`, then under `any`. The second one's input is:",
+    options={
+        "Exactly the same size": "same",
+        "About 90 tokens smaller": "smaller",
+        "About twice the size": "double",
+        "About 90 tokens larger": "larger",
+    },
     topic="10.2",
     rests_on=["API"],
     judge=change_in_input,

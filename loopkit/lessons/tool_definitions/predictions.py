@@ -1,4 +1,4 @@
-from loopkit.kit import Card, Notes, Observation
+from loopkit.kit import Card, Observation, PredictionSpec
 from loopkit.lessons import DOCS
 
 # Wide, because live models differ in their tokenizers and in the size of their tool instructions.
@@ -9,7 +9,11 @@ def nearest_count(seen: Observation) -> int | None:
     return next((option for option, band in BANDS.items() if seen.value in band), None)
 
 
-first_notes = Notes(
+first_prediction = PredictionSpec(
+    question=(
+        '"Hello" alone is about 10 input tokens. With `weather_tool` attached and never called, it is about:'
+    ),
+    options={"10 tokens": 10, "15 tokens": 15, "100 tokens": 100, "600 tokens": 600},
     topic="05.1",
     rests_on=["API"],
     judge=nearest_count,
@@ -38,7 +42,16 @@ def fate_of_the_tool(seen: Observation) -> str | None:
     return "called" if exchange.stop_reason == "tool_use" else "ignored"
 
 
-second_notes = Notes(
+second_prediction = PredictionSpec(
+    question=(
+        "You define a tool with only a name and a description, and ask a question that needs it. You get:"
+    ),
+    options={
+        "A 400 that asks for a schema": "rejected",
+        "A 200, and a call with empty input": "called",
+        "A 200, with the tool ignored": "ignored",
+        "A `TypeError` before anything is sent": "not sent",
+    },
     topic="05.2",
     rests_on=["API"],
     judge=fate_of_the_tool,

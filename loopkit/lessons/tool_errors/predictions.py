@@ -1,6 +1,6 @@
 import re
 
-from loopkit.kit import Card, Notes, Observation
+from loopkit.kit import Card, Observation, PredictionSpec
 from loopkit.lessons.the_loop.predictions import SOURCES
 
 
@@ -14,7 +14,14 @@ def fate_of_the_pair(seen: Observation) -> str | None:
     return None if not isinstance(sent, str) else "as text" if "False" in sent else "first item"
 
 
-first_notes = Notes(
+first_prediction = PredictionSpec(
+    question="The old code puts the whole pair in `content`. You get:",
+    options={
+        "A 400 about the content": "400",
+        "A 200, with the pair as text": "as text",
+        "A 200, with the first item": "first item",
+        "A `TypeError` before sending": "TypeError",
+    },
     topic="12.1",
     rests_on=["SDK", "API"],
     judge=fate_of_the_pair,
@@ -45,7 +52,14 @@ def fate_of_the_timeout(seen: Observation) -> str | None:
     return "named" if re.search("timed? ?out", str(last.response["content"]), re.IGNORECASE) else None
 
 
-second_notes = Notes(
+second_prediction = PredictionSpec(
+    question="The tool raises a bare `TimeoutError()`. You send what `dispatch` returns, and get:",
+    options={
+        "A 200 and a second attempt": "retry",
+        "A 400 about the result": "400",
+        "A 200 that names the timeout": "named",
+        "A `TimeoutError` from the SDK": "TimeoutError",
+    },
     topic="12.2",
     rests_on=["API"],
     judge=fate_of_the_timeout,

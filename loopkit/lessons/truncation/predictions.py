@@ -1,6 +1,6 @@
 from json import JSONDecodeError
 
-from loopkit.kit import Card, Notes, Observation
+from loopkit.kit import Card, Observation, PredictionSpec
 from loopkit.lessons import DOCS
 
 
@@ -17,7 +17,14 @@ def fate_of_the_call(seen: Observation) -> str | None:
     )
 
 
-first_notes = Notes(
+first_prediction = PredictionSpec(
+    question="The output limit falls inside a call's arguments. You receive:",
+    options={
+        "`max_tokens`, and no call in the content": "removed",
+        "`max_tokens`, and an incomplete call": "incomplete",
+        "`tool_use`, and the complete call": "complete",
+        "A JSON parsing error from the SDK": "error",
+    },
     topic="15.1",
     rests_on=["API", "staged"],
     judge=fate_of_the_call,
@@ -47,7 +54,14 @@ def second_against_first(seen: Observation) -> str | None:
     return "same" if growth == 1 else "longer" if 1.5 < growth < 2.5 else None
 
 
-second_notes = Notes(
+second_prediction = PredictionSpec(
+    question="You send the same messages with `max_tokens` doubled. The new reply is:",
+    options={
+        "Cut off at about twice the length": "longer",
+        "Complete, and ends with `end_turn`": "complete",
+        "Cut off at the same length": "same",
+        "A 400, for asking for too much": "rejected",
+    },
     topic="15.2",
     rests_on=["API", "staged"],
     judge=second_against_first,

@@ -1,4 +1,4 @@
-from loopkit.kit import Card, Notes, Observation
+from loopkit.kit import Card, Observation, PredictionSpec
 from loopkit.lessons import DOCS
 
 
@@ -13,7 +13,14 @@ def what_moved(seen: Observation) -> str | None:
     return "longer" if growth > 2 else "same" if growth >= 0.5 else None
 
 
-first_notes = Notes(
+first_prediction = PredictionSpec(
+    question="You raise `max_tokens` from 100 to 4,000 and send the same greeting. In `usage`:",
+    options={
+        "The output count becomes 4,000": "reserved",
+        "The output count grows somewhat": "longer",
+        "Both counts stay about level": "same",
+        "The input count grows somewhat": "prompted",
+    },
     topic="02.1",
     rests_on=["API"],
     judge=what_moved,
@@ -42,7 +49,14 @@ def fate_of_the_turn(seen: Observation) -> str | None:
     return "converted" if added > earlier.usage["output_tokens"] / 2 else "skipped"
 
 
-second_notes = Notes(
+second_prediction = PredictionSpec(
+    question="You append the response object itself to `messages` and call again. You get:",
+    options={
+        "A 200, with the reply read as a turn": "converted",
+        "A 200, with that turn left out": "skipped",
+        "A `TypeError` before anything is sent": "not sent",
+        "A 400 about an extra field": "rejected",
+    },
     topic="02.2",
     rests_on=["SDK", "API"],
     judge=fate_of_the_turn,

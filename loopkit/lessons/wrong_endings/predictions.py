@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 
-from loopkit.kit import Card, Exchange, Notes, Observation
+from loopkit.kit import Card, Exchange, Observation, PredictionSpec
 from loopkit.lessons import DOCS
 
 
@@ -15,7 +15,14 @@ def fate_of_each_loop(seen: Observation) -> tuple[str | None, str | None]:
     return fate(seen.value["A"]), fate(seen.value["B"])
 
 
-first_notes = Notes(
+first_prediction = PredictionSpec(
+    question="A keeps the assistant turn and loses the result. B loses both. After the first call:",
+    options={
+        "A repeats the call, and so does B": ("repeats", "repeats"),
+        "A repeats the call, B gets a 400": ("repeats", "400"),
+        "A gets a 400, and so does B": ("400", "400"),
+        "A gets a 400, B repeats the call": ("400", "repeats"),
+    },
     topic="09.1",
     rests_on=["API"],
     judge=fate_of_each_loop,
@@ -43,7 +50,9 @@ def mishandled(seen: Observation) -> int:
     return sum(action != RIGHT_ACTION.get(stop_reason) for stop_reason, action in seen.value)
 
 
-second_notes = Notes(
+second_prediction = PredictionSpec(
+    question="The rule meets an answer, a call, a cut-off answer and a cut-off call. It mishandles:",
+    options={"None of them": 0, "One of them": 1, "Two of them": 2, "All of them": 4},
     topic="09.2",
     rests_on=["staged"],
     judge=mishandled,

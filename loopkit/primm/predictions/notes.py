@@ -28,7 +28,16 @@ class Notes:
     judge: Callable[[Observation], Any] | None = None  # gives the value of the option that came true, or None
     sources: Mapping[str, str] = field(default_factory=dict)  # title and address
     differs: str = ""  # what older material says instead
+    evidence: str = ""  # how well this is known, shown in a fold
     topic: str = ""  # a lasting name, which ties a flashcard to this prediction
+
+
+@dataclass(frozen=True, kw_only=True)
+class PredictionSpec(Notes):
+    """A lesson's prediction. Write the question and the labels as literals: `loopkit progress` reads them."""
+
+    question: str
+    options: Mapping[str, Any]
 
 
 def what_happened(options: Mapping[str, Any], seen: Observation, notes: Notes) -> str | None:
