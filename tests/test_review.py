@@ -1,4 +1,3 @@
-import ast
 import csv
 import html
 import re
@@ -9,7 +8,7 @@ import nbformat
 import pytest
 from lessons.review import PREDICTIONS
 from support.frontend import Frontend
-from support.workbook import CONCEPTS, ROOT, edited, specs_of
+from support.workbook import CONCEPTS, ROOT, specs_of
 
 from loopkit.lessons import review
 from loopkit.lessons.review.cards import all_cards
@@ -20,21 +19,7 @@ from loopkit.progress.answers import Answer, Question
 from loopkit.progress.store import Store
 
 NOTEBOOK = ROOT / "notebooks" / "practice" / "review.ipynb"
-RIGHT = {cell: [label] for cell, label in PREDICTIONS.items()} | {
-    "results": ["Leaving out the third result", "Putting a note before the results"],
-    "agent-sdk": ["The rounds of tools are run for you", "File and shell tools come built in"],
-}
-
-
-def questions_in(path):
-    """By cell: the question, its options and the source of its notes."""
-    cells = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
-    return {
-        cell.id: (node.args[0].value, ast.literal_eval(node.args[1]), ast.unparse(node.args[2]))
-        for cell in cells
-        for node in ast.walk(ast.parse(cell.source))
-        if isinstance(node, ast.Call) and ast.unparse(node.func) in ("predict", "choose_two")
-    }
+SPECS = specs_of(NOTEBOOK)
 
 
 @pytest.fixture
@@ -74,31 +59,21 @@ def test_the_standing_outside_a_workbook(tmp_path, monkeypatch):
 
 
 def test_the_questions_are_fair_and_each_wrong_option_has_feedback():
-    questions = questions_in(NOTEBOOK)
-    assert [notes for _, _, notes in questions.values()] == [f"lesson.NOTES[{n}]" for n in range(1, 9)]
     positions = Counter()
-    for notes, (cell, (_, options, _)) in zip(review.NOTES.values(), questions.items(), strict=True):
-        wrong = {label: value for label, value in options.items() if label not in RIGHT[cell]}
-        assert set(notes.misconceptions) == set(wrong.values())
-        lengths = {label: len(label.replace("`", "")) for label in options}
-        assert max(lengths[label] for label in RIGHT[cell]) <= max(lengths[label] for label in wrong), cell
+    for cell, spec in SPECS.items():
+        wrong = {label: value for label, value in spec.options.items() if label != PREDICTIONS[cell]}
+        assert set(spec.misconceptions) == set(wrong.values())
+        lengths = {label: len(label.replace("`", "")) for label in spec.options}
+        assert lengths[PREDICTIONS[cell]] <= max(lengths[label] for label in wrong), cell
         assert max(lengths.values()) - min(lengths.values()) <= 8, cell
-        positions.update(list(options).index(label) for label in RIGHT[cell])
+        positions[list(spec.options).index(PREDICTIONS[cell])] += 1
     assert len(positions) == 4 and max(positions.values()) <= 3
 
 
 def test_a_judge_follows_the_outcomes():
-    judge = review.NOTES[2].judge
+    judge = review.forgotten_number.judge
     assert judge(Observation({"history": "No idea.", "cache": "4471"}, None, ())) == "cache"
     assert judge(Observation({"history": "4471", "cache": "4471"}, None, ())) is None
-
-
-def choose(notebook, cell, labels):
-    for label in labels:
-        notebook.move(cell, label, True)
-    notebook.move(cell, "Confidence", "4")
-    notebook.click(cell, "Commit")
-    return notebook.text(cell)
 
 
 def test_a_learner_works_through_it(workbook):
@@ -107,15 +82,11 @@ def test_a_learner_works_through_it(workbook):
         notebook.run_all()
         assert not list(workbook.rglob("*.txt")), "Run All exported the cards"
         page = nbformat.writes(notebook.notebook) + str(notebook.client.widget_state)
-        assert "Observed" not in page
-        assert not notebook.text("results") and not notebook.text("agent-sdk")
-        assert not [notes.topic for notes in review.NOTES.values() if notes.explanation[-40:] in page]
+        assert not [spec.topic for spec in SPECS.values() if spec.explanation[-40:] in page]
 
-        assert choose(notebook, "results", RIGHT["results"][:1]) == "", "one tick was taken for an answer"
-        half = choose(notebook, "results", ["Sending the results in reverse order"])
-        assert "one of the two" in half and "matched to calls by id" in half
-        assert not notebook.controls("results"), "the verdict would not survive a save"
-        assert "You chose both" in choose(notebook, "agent-sdk", RIGHT["agent-sdk"])
+        notebook.commit("results", "`reversed` and `introduced`", "4")
+        assert "matched to calls by id" in notebook.text("results")
+        notebook.commit("agent-sdk", PREDICTIONS["agent-sdk"], "4")
         marks = {record.topic: record.correct for record in store.records().values()}
         assert (marks["review.3"], marks["review.7"]) == (False, True)
 
@@ -138,13 +109,6 @@ def test_a_learner_works_through_it(workbook):
         notebook.click("export", "Export for Anki")
         assert len(rows_of((workbook / EXPORT_NAME).read_text(encoding="utf-8"))) == len(all_cards())
 
-    with Frontend(NOTEBOOK, folder, has_learner=True) as notebook:
-        notebook.run("setup")
-        notebook.run("helpers")
-        assert "one of the two" in notebook.run("results"), "the first answer did not stand"
-        mended = edited(notebook.cells["results"].source, {"[one, two],": "[one, two, three],"})
-        assert "made 1 of the options right" in notebook.run("results", mended)
-
 
 def test_class_mode_shows_none_of_the_instructors_progress(workbook):
     with Frontend(NOTEBOOK, workbook / "practice", has_learner=True) as notebook:
@@ -152,14 +116,12 @@ def test_class_mode_shows_none_of_the_instructors_progress(workbook):
         notebook.run("helpers", "import os; os.environ['LOOPKIT_CLASSROOM'] = 'on'")
         assert notebook.run("standing").startswith("Class mode")
         assert "sure of this" not in notebook.run("cards")
-        notebook.run("agent-sdk")
-        assert "You chose both" in choose(notebook, "agent-sdk", RIGHT["agent-sdk"])
     assert len(Store(workbook).records()) == 2
 
 
 def test_every_question_has_a_card_and_every_card_a_question():
     topics = {f"{number:02}.{which}" for number in range(1, 18) for which in (1, 2)}
-    topics |= {notes.topic for notes in review.NOTES.values()}
+    topics |= {spec.topic for spec in SPECS.values()}
     assert {topic for card in all_cards() for topic in card.topics} == topics
     assert all(card.topics for card in all_cards())
     assert len({card.front for card in all_cards()}) == len(all_cards()), (
