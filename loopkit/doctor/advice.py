@@ -292,6 +292,28 @@ ADVICE = (
         "Write one JSON Schema of type `object`, and change what the error names.",
     ),
     Advice(
+        "unenforceable_schema",
+        "10-tool-choice",
+        "A strict tool or an output format has a schema that the API cannot enforce.",
+        "The schema has bounds, `oneOf`, recursion, or an object that allows extra keys.",
+        "Set `additionalProperties` to false on every object. Move bounds into `description`, and check "
+        "them in your code. `anthropic.transform_schema` does both changes to the schema.",
+    ),
+    Advice(
+        "misbound_thinking",
+        "03-content-blocks",
+        "Something before this thinking block has changed since the model wrote it.",
+        "The history was trimmed or edited, `system` or `tools` changed, or a thinking block was left out.",
+        "Only append. After any other change, remove every thinking block from the history.",
+    ),
+    Advice(
+        "effort_unsupported",
+        "02-whole-response",
+        "This model does not have this effort level, or has it only with thinking on.",
+        "The model changed and `output_config.effort` did not.",
+        "Leave `effort` out, or use a level that the model has.",
+    ),
+    Advice(
         "duplicate_tool_name",
         "05-tool-definitions",
         "Two tools share a name.",
@@ -299,7 +321,7 @@ ADVICE = (
         "Build the list once, and give each tool its own name.",
     ),
     Advice(
-        "too_many_strict_tools",
+        "schemas_too_large",
         "05-tool-definitions",
         "Too many tools are strict.",
         "`strict` is set on every tool by default.",

@@ -8,6 +8,8 @@ from loopkit.simulator import count, shape
 from loopkit.simulator.decide import decide
 from loopkit.simulator.models import Model, find_model
 from loopkit.simulator.shape import Draft
+from loopkit.simulator.validation.merged_request import merge
+from loopkit.simulator.validation.signatures import drops_misbound, misbound, sign
 from loopkit.simulator.wire import ApiError, Json
 
 THOUGHT = "Simulated thinking: read the request, then choose between answering and using a tool."
@@ -34,7 +36,7 @@ def finish(draft: Draft, request: Json, context_window: int | None = None) -> Js
     was_cut = draft.cut_at is not None or draft.stop_sequence
     while was_cut and content and content[-1]["type"] == "thinking":
         content.pop()  # The API rejects a turn that ends with a thinking block.
-    return {
+    message: Json = {
         "model": model.id,
         "id": _identifier("msg", seed),
         "type": "message",
@@ -47,14 +49,28 @@ def finish(draft: Draft, request: Json, context_window: int | None = None) -> Js
         "usage": _usage(size, shape.output_tokens(draft), content),
         "diagnostics": None,
     }
+    thoughts = [block for block in content if block["type"] == "thinking"]
+    display = request.get("thinking", {}).get("display")
+    if display == "omitted" or (model.hides_thinking and not display):
+        for block in thoughts:
+            block["thinking"] = ""  # It is still billed.
+    if model.hides_thinking:
+        tokens = sum(count.block_tokens(block) for block in draft.blocks if block["type"] == "thinking")
+        message["usage"]["output_tokens_details"] = {"thinking_tokens": min(tokens, request["max_tokens"])}
+    if thoughts and model.binds_thinking:
+        sign(content, request)
+    if drops_misbound(request):
+        merged, dropped = merge(request), {"type": "thinking_dropped", "reason": "prefix_binding_mismatch"}
+        message["input_transformations"] = [dropped | {"path": merged.where(*at)} for at in misbound(merged)]
+    return message
 
 
 def _with_thinking(blocks: list[Json], request: Json, model: Model) -> list[Json]:
-    setting = request.get("thinking") or {}
-    thinks = setting.get("type") != "disabled" if setting else model.thinks_by_default
+    setting = request.get("thinking")
+    thinks = setting["type"] in ("enabled", "adaptive") if setting else model.thinks_by_default
     if not thinks or not blocks or blocks[0]["type"].endswith(("thinking", "_tool_result")):
         return blocks
-    return [{"type": "thinking", "thinking": "" if setting.get("display") == "omitted" else THOUGHT}, *blocks]
+    return [{"type": "thinking", "thinking": THOUGHT}, *blocks]
 
 
 def _seed(request: Json) -> bytes:

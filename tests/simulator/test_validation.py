@@ -22,6 +22,7 @@ from loopkit.doctor.advice import advice_for
 from loopkit.simulator.models import DEAREST_USD_IN, DEAREST_USD_OUT, MODELS, cost_usd
 from loopkit.simulator.validation import history_rules
 from loopkit.simulator.validation.faults import faults
+from loopkit.simulator.validation.signatures import BOUND
 
 SYSTEM = {"role": "system", "content": "Use local time."}
 MARK = {"type": "ephemeral"}
@@ -31,6 +32,23 @@ FIRST_RESULT = "messages.2.content.0"
 
 def with_schema(**fields):
     return request(tools=[{**TIDES, "input_schema": {"type": "object", **fields}}])
+
+
+def closed(**properties):
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": [*properties],
+        "additionalProperties": False,
+    }
+
+
+def many(count, kind):
+    return closed(**{f"p{n}": {"type": kind} for n in range(count)})
+
+
+def with_format(schema, *messages, **fields):
+    return request(*messages, output_config={"format": {"type": "json_schema", "schema": schema}}, **fields)
 
 
 def strict_tools(count):
@@ -136,9 +154,68 @@ BROKEN = [
     ("invalid_schema", "tools.0", "draft 2020-12", with_schema(properties={"port": {"type": "str"}})),
     ("invalid_schema", "tools.0", "top level", with_schema(anyOf=[{}])),
     ("invalid_schema", "tools.0", "Property keys", with_schema(properties={"port name": {}})),
-    ("invalid_schema", "tools.0", "additionalProperties", request(tools=[{**TIDES, "strict": True}])),
+    ("invalid_schema", "output_config", "draft 2020-12", with_format({"type": "str"})),
+    ("unenforceable_schema", "tools.0", "explicitly set", request(tools=[{**TIDES, "strict": True}])),
+    *(
+        ("unenforceable_schema", "output_config", words, with_format(closed(field=schema)))
+        for words, schema in [
+            ("properties maximum, minimum are not", {"type": "integer", "minimum": 1, "maximum": 2}),
+            ("property 'maxLength' is not", {"type": "array", "items": {"type": "string", "maxLength": 2}}),
+            ("other than 0 or 1", {"type": "array", "minItems": 2}),
+            ("explicitly set", {"anyOf": [{"type": "object"}, {"type": "null"}]}),
+            ("'additionalProperties: true'", {"type": "object", "additionalProperties": True}),
+            ("'oneOf' is not", {"oneOf": [{"type": "string"}]}),
+            ("External", {"$ref": "other.json"}),
+            ("Circular", {"$ref": "#"}),
+        ]
+    ),
+    (
+        "unenforceable_schema",
+        "output_config",
+        "Node -> Node",
+        with_format({**closed(), "$defs": {"Node": closed(next={"$ref": "#/$defs/Node"})}}),
+    ),
+    (
+        "unenforceable_schema",
+        "output_config",
+        "'nullable'",
+        with_format(closed(field={"type": "string", "nullable": True}), model="claude-opus-5-6"),
+    ),
+    (
+        "schemas_too_large",
+        "tools",
+        "optional parameters (25)",
+        with_format({**many(25, "string"), "required": []}),
+    ),
+    ("schemas_too_large", "tools", "union types (17", with_format(many(17, ["string", "null"]))),
+    ("bad_prefill", "messages.1", "output format", with_format(closed(), assistant("{"))),
+    ("effort_unsupported", "output_config", "effort parameter", request(output_config={"effort": "low"})),
+    (
+        "effort_unsupported",
+        "output_config",
+        "'xhigh'. Supported levels: high, low, max, medium.",
+        request(model="claude-opus-4-6", output_config={"effort": "xhigh"}),
+    ),
+    (
+        "effort_unsupported",
+        "output_config",
+        "thinking is disabled",
+        request(model="claude-opus-5", output_config={"effort": "max"}, thinking={"type": "disabled"}),
+    ),
+    (
+        "misbound_thinking",
+        "messages.1.content.0",
+        "different conversation",
+        request(assistant(thinking(signature=BOUND), "Six."), ASK, model="claude-sonnet-5-6"),
+    ),
+    (
+        "thinking_unsupported",
+        "thinking",
+        '"thinking.type.disabled" is not supported',
+        request(model="claude-sonnet-5-6", thinking={"type": "disabled"}),
+    ),
     ("duplicate_tool_name", "tools.1", "unique", request(tools=[TIDES, TIDES])),
-    ("too_many_strict_tools", "tools", "strict tools (21)", request(tools=strict_tools(21))),
+    ("schemas_too_large", "tools", "strict tools (21)", request(tools=strict_tools(21))),
     ("forced_tool_missing", "tool_choice", "providing tools", request(tools=[], tool_choice={"type": "any"})),
     (
         "forced_tool_missing",
@@ -224,6 +301,10 @@ LEGAL = {
     "thinking whose text is omitted": request(assistant(thinking(thinking=""), call()), user(result())),
     "a system turn on a newer model": request(SYSTEM, model="claude-opus-5"),
     "a schema of an older draft": with_schema(**{"$schema": "http://json-schema.org/draft-07/schema#"}),
+    "bounds in a tool that is not strict": with_schema(properties={"day": {"type": "integer", "minimum": 1}}),
+    "a property named like a keyword": with_format(closed(minimum={"type": "array", "minItems": 1})),
+    "a keyword that only the 5.6 models refuse": with_format(closed(a={"type": "string", "nullable": True})),
+    "a signature made elsewhere": request(assistant(thinking(), "Six."), ASK, model="claude-sonnet-5-6"),
     "twenty strict tools": request(tools=strict_tools(20)),
 }
 

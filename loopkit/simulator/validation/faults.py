@@ -9,7 +9,7 @@ from loopkit.simulator.validation import history_rules
 from loopkit.simulator.validation.drop_malformed import ROLES, drop_malformed, place_of
 from loopkit.simulator.validation.fields import Path, field_errors
 from loopkit.simulator.validation.merged_request import MergedRequest, merge
-from loopkit.simulator.validation.parameter_rules import TOOL_DOCS
+from loopkit.simulator.validation.schema_rules import TOOL_DOCS
 from loopkit.simulator.wire import Json
 
 HALF_A_CHARACTER = "The request body is not valid JSON: no low surrogate in string"

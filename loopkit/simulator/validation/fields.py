@@ -10,6 +10,8 @@ from typing import Any
 from pydantic_core import CoreSchema, ErrorDetails, SchemaValidator, ValidationError
 from pydantic_core import core_schema as schema
 
+from loopkit.simulator.models import EFFORTS
+
 Path = tuple[str | int, ...]
 
 ANY = schema.any_schema()
@@ -60,9 +62,16 @@ def one_of(*values: str) -> CoreSchema:
     return schema.literal_schema(list(values))
 
 
-def unchecked(names: str, kind: CoreSchema = ANY) -> dict[str, CoreSchema]:
-    """Features that are accepted but not simulated."""
+def each(names: str, kind: CoreSchema = ANY) -> dict[str, CoreSchema]:
     return dict.fromkeys(names.split(), kind)
+
+
+def unique(item: CoreSchema, least: int = 0) -> CoreSchema:
+    def check(values: list[str]) -> None:
+        if len(set(values)) < max(len(values), least):
+            raise ValueError
+
+    return schema.no_info_after_validator_function(check, array(item))
 
 
 CACHE = nullable(by_type(ephemeral=typed({}, ttl=one_of("5m", "1h"), scope=ANY)))
@@ -83,7 +92,7 @@ SHARED_BLOCKS = {
     "document": record({"source": OBJECT}, closed=False),
     "search_result": OBJECT,
 }
-SERVER_RESULTS = unchecked(
+SERVER_RESULTS = each(
     "web_search_tool_result web_fetch_tool_result code_execution_tool_result bash_code_execution_tool_result "
     "text_editor_code_execution_tool_result tool_search_tool_result advisor_tool_result",
     record({"tool_use_id": STRING, "content": ANY}, closed=False),
@@ -100,9 +109,7 @@ BLOCKS = {
     ),
     "tool_result": typed(
         {"tool_use_id": CALL_ID},
-        content=nullable(
-            string_or_blocks(by_type(**SHARED_BLOCKS, **unchecked("tool_reference browser_state")))
-        ),
+        content=nullable(string_or_blocks(by_type(**SHARED_BLOCKS, **each("tool_reference browser_state")))),
         is_error=BOOLEAN,
         status=one_of("running", "completed", "failed"),
         cache_control=CACHE,
@@ -112,8 +119,8 @@ BLOCKS = {
         {"id": SERVER_CALL_ID, "name": STRING, "input": OBJECT}, cache_control=CACHE, caller=OBJECT
     ),
     **SERVER_RESULTS,
-    **unchecked("container_upload compaction fallback tool_addition tool_removal"),
-    **unchecked("mcp_tool_use mcp_tool_result mcp_tool_listing"),
+    **each("container_upload compaction fallback tool_addition tool_removal"),
+    **each("mcp_tool_use mcp_tool_result mcp_tool_listing"),
 }
 MESSAGE = record(
     {"role": STRING, "content": string_or_blocks(by_type(**BLOCKS))}, clear_at=ANY, output_config=ANY
@@ -127,7 +134,7 @@ CUSTOM_TOOL = typed(
     description=STRING,
     strict=nullable(BOOLEAN),
     cache_control=CACHE,
-    **unchecked("allowed_callers defer_loading eager_input_streaming input_examples"),
+    **each("allowed_callers defer_loading eager_input_streaming input_examples"),
 )
 WEB_SEARCH = record(
     {"name": one_of("web_search")},
@@ -138,8 +145,8 @@ WEB_SEARCH = record(
 )
 TOOLS = {
     "custom": CUSTOM_TOOL,
-    **unchecked("web_search_20250305 web_search_20260209 web_search_20260318", WEB_SEARCH),
-    **unchecked(
+    **each("web_search_20250305 web_search_20260209 web_search_20260318", WEB_SEARCH),
+    **each(
         "advisor_20260301 bash_20241022 bash_20250124 code_execution_20250522 code_execution_20250825 "
         "code_execution_20260120 code_execution_20260521 computer_20241022 computer_20250124 "
         "computer_20251124 memory_20250818 text_editor_20241022 text_editor_20250124 text_editor_20250429 "
@@ -148,7 +155,7 @@ TOOLS = {
         "web_fetch_20260318",
         record({"name": STRING}, closed=False),
     ),
-    **unchecked(
+    **each(
         "browser_toolset_20260801 computer_toolset_20260801 mcp_toolset wait_20261101",
         record({}, closed=False, name=STRING),
     ),
@@ -159,6 +166,8 @@ def _tool_type(tool: Any) -> str:
     return str(tool.get("type") or "custom") if isinstance(tool, dict) else "custom"
 
 
+BINDING = nullable(record({}, prefix_mismatch_behavior=nullable(one_of("error", "drop_block"))))
+FORMAT = nullable(record({"type": one_of("json_schema"), "schema": OBJECT}))
 REQUIRED = {"model": STRING, "messages": array(MESSAGE)}
 OPTIONAL = {
     "system": string_or_blocks(
@@ -172,8 +181,8 @@ OPTIONAL = {
         none=typed({}),
     ),
     "thinking": by_type(
-        enabled=typed({"budget_tokens": integer(1024)}, display=ANY, block_binding=ANY),
-        adaptive=typed({}, display=ANY, block_binding=ANY),
+        enabled=typed({"budget_tokens": integer(1024)}, display=ANY, block_binding=BINDING),
+        adaptive=typed({}, display=ANY, block_binding=BINDING),
         between_tools=typed({}),
         disabled=typed({}),
     ),
@@ -181,15 +190,46 @@ OPTIONAL = {
     "stream": BOOLEAN,
     "cache_control": CACHE,
     "metadata": nullable(record({}, user_id=nullable(STRING))),
-    "output_config": nullable(OBJECT),
-    **unchecked("temperature top_p top_k", NUMBER),
-    **unchecked(
+    "output_config": nullable(record({}, format=FORMAT, effort=nullable(one_of(*EFFORTS)), task_budget=ANY)),
+    **each("temperature top_p top_k", NUMBER),
+    **each(
         "billing_policy compaction container context_management diagnostics fallback_credit_token fallbacks "
         "inference_geo mcp_servers output_format resumption server_timeout_minutes service_tier speed thread"
     ),
 }
 _CREATE = SchemaValidator(record(REQUIRED | {"max_tokens": integer(0)}, closed=True, **OPTIONAL))
 _COUNT = SchemaValidator(record(REQUIRED, closed=True, **OPTIONAL))
+
+# JSON Schema draft 2020-12, which the API checks against whichever draft a schema names.
+SUBSCHEMA = schema.definition_reference_schema("schema")
+JSON_TYPE = one_of("array", "boolean", "integer", "null", "number", "object", "string")
+KEYWORDS = {
+    "type": schema.union_schema([JSON_TYPE, unique(JSON_TYPE, least=1)]),
+    "required": unique(STRING),
+    "dependentRequired": schema.dict_schema(ANY, unique(STRING)),
+    "dependencies": schema.dict_schema(ANY, schema.union_schema([SUBSCHEMA, unique(STRING)])),
+    "multipleOf": schema.float_schema(gt=0, strict=True),
+    "$id": matching("^[^#]*#?$"),
+    **each("$anchor $dynamicAnchor", matching("^[A-Za-z_][-A-Za-z0-9._]*$")),
+    **each("$schema const default"),
+    **each("enum examples", array(ANY)),
+    **each("$ref $dynamicRef $comment title description format pattern", STRING),
+    **each("contentEncoding contentMediaType", STRING),
+    **each("uniqueItems deprecated readOnly writeOnly", BOOLEAN),
+    **each("minimum maximum exclusiveMinimum exclusiveMaximum", NUMBER),
+    **each(
+        "minLength maxLength minItems maxItems minContains maxContains minProperties maxProperties",
+        schema.float_schema(ge=0, multiple_of=1, strict=True),
+    ),
+    **each("items contains additionalProperties propertyNames if then else not", SUBSCHEMA),
+    **each("unevaluatedItems unevaluatedProperties contentSchema", SUBSCHEMA),
+    **each("allOf anyOf oneOf prefixItems", schema.list_schema(SUBSCHEMA, min_length=1, strict=True)),
+    **each(
+        "properties patternProperties dependentSchemas $defs definitions", schema.dict_schema(ANY, SUBSCHEMA)
+    ),
+}
+_DEFINITION = schema.union_schema([record({}, closed=False, **KEYWORDS), BOOLEAN], ref="schema")
+JSON_SCHEMA = SchemaValidator(schema.definitions_schema(SUBSCHEMA, [_DEFINITION]))
 
 # Where the API speaks of JSON's types and pydantic of Python's.
 _REWORDED = {"dict_type": "Input should be an object", "list_type": "Input should be a valid array"}

@@ -7,6 +7,7 @@ from loopkit.simulator.blocks import THINKING, as_blocks
 from loopkit.simulator.validation.fields import SERVER_RESULTS
 from loopkit.simulator.validation.merged_request import LocatedBlock, MergedRequest, Violation
 from loopkit.simulator.validation.parameter_rules import PARAMETER_RULES
+from loopkit.simulator.validation.signatures import drops_misbound, misbound
 from loopkit.simulator.wire import Json
 
 DIRECTIVE = "the directive-only form (content: [] with output_config) is accepted at any position"
@@ -228,6 +229,16 @@ def unsigned_thinking(merged: MergedRequest) -> Iterator[Violation]:
             yield merged.where(turn, position), f"messages.{turn}.content.{position}{problem}"
 
 
+def misbound_thinking(merged: MergedRequest) -> Iterator[Violation]:
+    for turn, position in () if drops_misbound(merged.request) else misbound(merged):
+        yield (
+            merged.where(turn, position),
+            f"messages.{turn}.content.{position}: Invalid `signature` in `thinking` block. The block is "
+            "bound to a different conversation. Remove the block, or set "
+            '`thinking.block_binding.prefix_mismatch_behavior` to "drop_block".',
+        )
+
+
 def thinking_out_of_order(merged: MergedRequest) -> Iterator[Violation]:
     for turn in dict.fromkeys(
         turn for turn, _, _ in merged.blocks["thinking"] if merged.roles[turn] == "assistant"
@@ -258,6 +269,9 @@ def bad_prefill(merged: MergedRequest) -> Iterator[Violation]:
     if merged.model and not merged.model.prefill and not resumes:
         problem = "This model does not support assistant message prefill."
         yield merged.where(turn), f"{problem} The conversation must end with a user message."
+    elif merged.output_format and not resumes:
+        problem = "When using output format, pre-filling the `assistant` response is not supported."
+        yield merged.where(turn), problem
     elif blocks[-1]["text"][-1:].isspace():
         problem = "final assistant content cannot end with trailing whitespace"
         yield merged.where(turn, len(blocks) - 1), f"messages: {problem}"
@@ -281,6 +295,7 @@ RULES: list[Callable[[MergedRequest], Iterator[Violation]]] = [
     abandoned_server_call,
     server_tool_dropped,
     unsigned_thinking,
+    misbound_thinking,
     thinking_out_of_order,
     bad_prefill,
 ]

@@ -33,6 +33,10 @@ class MergedRequest:
     def thinking_kind(self) -> str | None:
         return self.request["thinking"]["type"] if "thinking" in self.request else None
 
+    @property
+    def output_format(self) -> Json | None:
+        return (self.request.get("output_config") or {}).get("format")
+
     def where(self, turn: int, position: int | None = None) -> str:
         """The place, in the messages as sent, of a turn or of one of its blocks."""
         if position is None:

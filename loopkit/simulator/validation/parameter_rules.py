@@ -1,20 +1,15 @@
 """The API's rules about everything but the messages: tools, tool choice, thinking and limits."""
 
-import re
 from collections.abc import Iterator
-from functools import lru_cache
-
-from pydantic_core import from_json, to_json
 
 from loopkit.simulator.blocks import as_blocks
 from loopkit.simulator.validation.merged_request import MergedRequest, Violation
+from loopkit.simulator.validation.schema_rules import invalid_schema, schemas_too_large, unenforceable_schema
 
-TOOL_DOCS = "https://platform.claude.com/docs/en/agents-and-tools/tool-use/overview"
 THINKING_DOCS = "https://docs.claude.com/en/docs/build-with-claude/extended-thinking"
 NO_SAMPLING_SINCE = "2026-10-21"
 SAMPLING_PARAMETERS = ("temperature", "top_p", "top_k")
-PROPERTY_KEY = "^[a-zA-Z0-9_.-]{1,64}$"
-MAX_CACHE_MARKS, MAX_STRICT_TOOLS = 4, 20
+MAX_CACHE_MARKS = 4
 
 
 def max_tokens_too_high(merged: MergedRequest) -> Iterator[Violation]:
@@ -46,53 +41,12 @@ def empty_system_text(merged: MergedRequest) -> Iterator[Violation]:
             yield f"system.{index}", "system: text content blocks must be non-empty"
 
 
-def invalid_schema(merged: MergedRequest) -> Iterator[Violation]:
-    for index, tool in enumerate(merged.request.get("tools", ())):
-        if "input_schema" in tool and (tool.get("type") or "custom") == "custom":
-            schema = to_json(tool["input_schema"], inf_nan_mode="null")
-            if problem := _schema_problem(schema, bool(tool.get("strict"))):
-                yield f"tools.{index}", f"tools.{index}.custom{problem}"
-
-
-@lru_cache(maxsize=256)  # A loop sends the same tools with every request.
-def _schema_problem(text: bytes, strict: bool) -> str | None:
-    import jsonschema_rs
-
-    schema = from_json(text)
-    schema.pop("$schema", None)  # The API checks against one draft, whichever the schema names.
-    if schema.keys() & {"oneOf", "allOf", "anyOf"}:
-        return ".input_schema: input_schema does not support oneOf, allOf, or anyOf at the top level"
-    if not jsonschema_rs.meta.is_valid(schema):
-        return (
-            ".input_schema: JSON schema is invalid. It must match JSON Schema draft 2020-12 "
-            f"(https://json-schema.org/draft/2020-12). Learn more about tool use at {TOOL_DOCS}."
-        )
-    if not all(re.fullmatch(PROPERTY_KEY, key) for key in schema.get("properties", ())):
-        return f".input_schema.properties: Property keys should match pattern '{PROPERTY_KEY}'"
-    if strict and schema.get("additionalProperties") is not False:
-        return ": For 'object' type, 'additionalProperties' must be explicitly set to false"
-    return None
-
-
 def duplicate_tool_name(merged: MergedRequest) -> Iterator[Violation]:
     names = set()
     for index, tool in enumerate(merged.request.get("tools", ())):
         if "name" in tool and tool["name"] in names:
             yield f"tools.{index}", "tools: Tool names must be unique."
         names.add(tool.get("name"))
-
-
-def too_many_strict_tools(merged: MergedRequest) -> Iterator[Violation]:
-    tools = merged.request.get("tools", ())
-    if (
-        len(tools) > MAX_STRICT_TOOLS
-        and (count := sum(bool(t.get("strict")) for t in tools)) > MAX_STRICT_TOOLS
-    ):
-        limit = f"The maximum number of strict tools supported is {MAX_STRICT_TOOLS}."
-        yield (
-            "tools",
-            f"Too many strict tools ({count}). {limit} Try reducing the number of tools marked as strict.",
-        )
 
 
 def forced_tool_missing(merged: MergedRequest) -> Iterator[Violation]:
@@ -131,6 +85,18 @@ def thinking_unsupported(merged: MergedRequest) -> Iterator[Violation]:
         yield "thinking", f'"thinking.type.{kind}" is not supported for this model.{advice}'
 
 
+def effort_unsupported(merged: MergedRequest) -> Iterator[Violation]:
+    effort, model = (merged.request.get("output_config") or {}).get("effort"), merged.model
+    if effort and model and effort not in model.efforts:
+        level = f"effort level '{effort}'. Supported levels: {', '.join(sorted(model.efforts))}"
+        yield (
+            "output_config",
+            f"This model does not support {level if model.efforts else 'the effort parameter'}.",
+        )
+    elif model and effort in model.needs_thinking_at and merged.thinking_kind == "disabled":
+        yield "output_config", f"output_config.effort '{effort}' is not supported when thinking is disabled."
+
+
 def thinking_budget_too_high(merged: MergedRequest) -> Iterator[Violation]:
     request = merged.request
     if merged.thinking_kind == "enabled" and request["thinking"]["budget_tokens"] >= request.get(
@@ -152,7 +118,8 @@ PARAMETER_RULES = (
     sampling_parameter,
     invalid_schema,
     duplicate_tool_name,
-    too_many_strict_tools,
+    unenforceable_schema,
+    schemas_too_large,
     max_tokens_too_high,
     blank_stop_sequence,
     empty_system_text,
@@ -160,6 +127,7 @@ PARAMETER_RULES = (
     forced_tool_unsupported,
     forced_tool_with_thinking,
     thinking_unsupported,
+    effort_unsupported,
     thinking_budget_too_high,
     too_many_cache_marks,
 )
