@@ -5,22 +5,32 @@ import time
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from loopkit.progress.answers import Answer, Question
 from loopkit.workbook.folders import OWN_FOLDER
 
-FORMAT_VERSION = 1
 SECONDS_TO_WAIT = 10  # for another kernel's write
 
-SCHEMA = (
-    """CREATE TABLE answers (
-        version TEXT PRIMARY KEY, topic TEXT NOT NULL, question TEXT NOT NULL,
-        choice TEXT, confidence INTEGER, correct INTEGER, at REAL NOT NULL)""",
-    "CREATE TABLE passes (exercise TEXT PRIMARY KEY, code TEXT NOT NULL, at REAL NOT NULL)",
-    f"PRAGMA user_version = {FORMAT_VERSION}",
+# Each entry takes a store from one format to the next. An empty file has format 0.
+MIGRATIONS = (
+    (
+        """CREATE TABLE answers (
+            version TEXT PRIMARY KEY, topic TEXT NOT NULL, question TEXT NOT NULL,
+            choice TEXT, confidence INTEGER, correct INTEGER, at REAL NOT NULL)""",
+        "CREATE TABLE passes (exercise TEXT PRIMARY KEY, code TEXT NOT NULL, at REAL NOT NULL)",
+    ),
+    (
+        "ALTER TABLE passes RENAME TO last_passes",
+        "CREATE TABLE passes (exercise TEXT NOT NULL, code TEXT NOT NULL, at REAL NOT NULL)",
+        "INSERT INTO passes SELECT * FROM last_passes ORDER BY at",
+        "DROP TABLE last_passes",
+        "CREATE TABLE diagnoses (patient INTEGER PRIMARY KEY, place TEXT, cause_of INTEGER)",
+    ),
 )
+FORMAT_VERSION = len(MIGRATIONS)
 
 # The first answer stands. It can still gain a verdict, if no option fitted when it was given.
 RECORD_ANSWER = """INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (version)
@@ -33,6 +43,13 @@ class Record:
     question: str
     answer: Answer
     correct: bool | None
+
+
+@dataclass(frozen=True)
+class Pass:
+    exercise: str
+    code: str  # empty when the code that passed was not in the notebook
+    at: float
 
 
 class Unusable(Exception):
@@ -53,9 +70,16 @@ class Store:
         self._run(RECORD_ANSWER, row, writes=True)
 
     def record_pass(self, exercise: str, code: str) -> None:
-        self._run(
-            "INSERT OR REPLACE INTO passes VALUES (?, ?, ?)", (exercise, code, time.time()), writes=True
-        )
+        """Earlier versions stay. Passing again with unchanged code adds nothing."""
+        if self.passes().get(exercise) != code:
+            self._run("INSERT INTO passes VALUES (?, ?, ?)", (exercise, code, time.time()), writes=True)
+
+    def record_diagnosis(self, patient: int, place: str | None, cause_of: int | None) -> None:
+        self._run("INSERT OR IGNORE INTO diagnoses VALUES (?, ?, ?)", (patient, place, cause_of), writes=True)
+
+    def diagnoses(self) -> dict[int, tuple[str | None, int | None]]:
+        """The first place and cause that were picked for each patient of the clinic."""
+        return {patient: (place, cause) for patient, place, cause in self._run("SELECT * FROM diagnoses")}
 
     def records(self) -> dict[str, Record]:
         """By the question's version, oldest first."""
@@ -75,7 +99,11 @@ class Store:
 
     def passes(self) -> dict[str, str]:
         """Each passed exercise, with the code that last passed it."""
-        return dict(self._run("SELECT exercise, code FROM passes"))
+        return {each.exercise: each.code for each in self.pass_history()}
+
+    def pass_history(self) -> list[Pass]:
+        """Oldest first."""
+        return [Pass(*row) for row in self._run("SELECT exercise, code, at FROM passes ORDER BY rowid")]
 
     def _run(self, statement: str, values: Sequence[Any] = (), writes: bool = False) -> list[Any]:
         try:
@@ -83,15 +111,16 @@ class Store:
                 self.path.parent.mkdir(exist_ok=True)
             elif not self.path.exists():
                 return []
-            with closing(sqlite3.connect(self.path, timeout=SECONDS_TO_WAIT, isolation_level=None)) as db:
+            with _connect(self.path) as db, _connect(":memory:") as copy:
                 db.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
-                if _is_new(db):
-                    if not writes:
-                        return []
-                    for definition in SCHEMA:
-                        db.execute(definition)
+                if (version := _format_of(db)) < FORMAT_VERSION:
+                    if not writes:  # Reading never changes the file, which may be read-only.
+                        db.backup(copy)
+                        db = copy
+                    for step in chain(*MIGRATIONS[version:], [f"PRAGMA user_version = {FORMAT_VERSION}"]):
+                        db.execute(step)
                 rows = db.execute(statement, values).fetchall()
-                db.execute("COMMIT")
+                db.commit()
                 return rows
         except Unusable as error:
             cause = str(error)
@@ -105,7 +134,11 @@ class Store:
         return []
 
 
-def _is_new(db: sqlite3.Connection) -> bool:
+def _connect(path: Path | str) -> closing[sqlite3.Connection]:
+    return closing(sqlite3.connect(path, timeout=SECONDS_TO_WAIT, isolation_level=None))
+
+
+def _format_of(db: sqlite3.Connection) -> int:
     (version,) = db.execute("PRAGMA user_version").fetchone()
     if version > FORMAT_VERSION:
         raise Unusable(f"has format {version}, from a newer loopkit. Upgrade loopkit to use it.")
@@ -114,4 +147,4 @@ def _is_new(db: sqlite3.Connection) -> bool:
         raise sqlite3.DatabaseError("it fails SQLite's integrity check")
     if version < 1 and db.execute("SELECT 1 FROM sqlite_master").fetchone():
         raise sqlite3.DatabaseError("it holds another program's tables")
-    return bool(version < 1)
+    return max(int(version), 0)

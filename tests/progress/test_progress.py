@@ -40,6 +40,27 @@ def test_a_store_of_format_1_opens_whole(tmp_path):
         ("", None),
     ]
     assert store.passes() == {"07-the-loop": "def run_agent(): ...  # é"}
+    assert (store.diagnoses(), store.error_message) == ({}, "")
+
+
+def test_format_1_is_migrated_by_the_first_write_and_not_by_reading(tmp_path):
+    store = Store(tmp_path)
+    run_sql(store, FORMAT_1.read_text(encoding="utf-8"))
+    content, records, (old,) = store.path.read_bytes(), store.records(), store.pass_history()
+    assert store.path.read_bytes() == content
+    for code in ("new", "new", old.code):
+        store.record_pass("07-the-loop", code)
+    assert [each.code for each in store.pass_history()] == [old.code, "new", old.code]
+    assert (store.records(), store.pass_history()[0], store.error_message) == (records, old, "")
+
+
+def test_a_store_of_format_2_opens_whole(tmp_path):
+    store = Store(tmp_path)
+    run_sql(store, FORMAT_1.with_name("progress-format-2.sql").read_text(encoding="utf-8"))
+    store.record_diagnosis(3, "Reply 9", 9)
+    assert store.first_answer(question(1).version) == Answer("no", 4)
+    assert [each.code for each in store.pass_history()] == ["older", "newer"]
+    assert store.diagnoses() == {3: ("Request 2", 5), 4: (None, None)}
 
 
 def test_the_first_answer_counts_and_can_only_gain_a_verdict(tmp_path):
@@ -55,7 +76,7 @@ def test_the_first_answer_counts_and_can_only_gain_a_verdict(tmp_path):
     [
         (lambda store: store.path.write_bytes(b"x" * 5000), "is damaged"),
         (lambda store: store.path.write_bytes(store.path.read_bytes()[:6000]), "is damaged"),
-        (lambda store: run_sql(store, "PRAGMA user_version = 2"), "from a newer loopkit"),
+        (lambda store: run_sql(store, "PRAGMA user_version = 99"), "from a newer loopkit"),
         (lambda store: run_sql(store, "PRAGMA user_version = 0"), "another program's tables"),
         # A write version of 3 makes SQLite treat the file as read-only, even for root.
         (
