@@ -2,7 +2,6 @@ import subprocess
 import sys
 
 import pytest
-from lessons.errors_and_retries import ALSO_RIGHT
 from support.frontend import Frontend
 from support.workbook import ROOT, edited
 
@@ -83,9 +82,6 @@ def test_a_learner_builds_the_assistant_and_takes_the_loop_away(tmp_path):
         assert "27 of 27 passed" in notebook.text("check")
         assert "Using your loop" in notebook.text("assistant")
         assert "passes 27 of 27" in notebook.text("save")
-
-        notebook.run("make", ALSO_RIGHT)  # It calls asyncio.run, which the kernel's own thread refuses.
-        assert "Using your loop. done" in notebook.run("assistant")
 
         notebook.run("make", edited(LOOP, {"reply.usage)": "exchanges(client)[-1].usage)"}))
         assert "relies on from loopkit" in notebook.run("save", 'lesson.save("other.py")')

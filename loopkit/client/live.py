@@ -9,28 +9,10 @@ from anthropic import DefaultAsyncHttpxClient, DefaultHttpxClient
 
 from loopkit.client.budget import KERNEL_BUDGET
 from loopkit.client.log import Exchange, Log, keep, log_of
+from loopkit.client.offline import NotSent
 from loopkit.client.settings import Settings, SetupError
 
 MODELS_PAGE = "https://platform.claude.com/docs/en/about-claude/models/overview"
-
-
-class NotSent(BaseException):
-    """A request tried to leave this process inside `offline()`."""
-
-
-@contextmanager
-def offline() -> Iterator[None]:
-    """Stop every SDK client from reaching a network, whoever made it and whatever key it has."""
-    from unittest.mock import patch
-
-    def refuse(*_: object) -> None:
-        raise NotSent
-
-    with (
-        patch.object(httpx2.HTTPTransport, "handle_request", refuse),
-        patch.object(httpx2.AsyncHTTPTransport, "handle_async_request", refuse),
-    ):
-        yield
 
 
 class Meter(httpx2.SyncByteStream, httpx2.AsyncByteStream):

@@ -5,6 +5,7 @@ import pytest
 from support.frontend import Frontend
 from support.workbook import edited
 
+from loopkit.kit import Check, Exercise, expect_equal
 from loopkit.lessons import errors_and_retries, the_loop
 from loopkit.lessons.conversations import make
 from loopkit.primm.exercises import time_limit
@@ -79,6 +80,66 @@ def test_feedback_hints_and_the_solution_in_a_kernel(tmp_path):
         with pytest.raises(AssertionError, match="SyntaxError"):
             notebook.run("make", "def chat(client, history, text)")
         assert "earlier version" in notebook.run("check")
+
+
+def graded(source, *checks):
+    checks = [Check("", check) for check in checks]
+    return Exercise("", ["step"], checks, [], make.solution, is_scoreboard=True).grade(load(source))
+
+
+def known(trial):
+    expect_equal(trial.call("step", "end_turn"), "finish", "Finish.")
+
+
+def unknown(trial):
+    expect_equal(type(trial.attempt("step", "new").error), NotImplementedError, "Raise.")
+
+
+BRANCH = "def step(reason):\n if reason == 'end_turn': return 'finish'\n "
+TABLE = "def step(reason): return {'end_turn': lambda _: 'finish'}.get(reason, fail)(reason)\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "status"),
+    [
+        (BRANCH + "raise NotImplementedError(f'No branch for {reason}')", "passed"),
+        (BRANCH + "raise NotImplementedError", "passed"),
+        (TABLE + "def fail(reason): raise NotImplementedError(reason)", "passed"),
+        ("def step(reason):\n 'To do.'\n raise NotImplementedError", "not attempted"),
+        ("def step(reason): raise NotImplementedError('to do')", "not attempted"),
+        ("def step(reason): helper()\ndef helper(): raise NotImplementedError", "not attempted"),
+    ],
+)
+def test_only_a_stub_is_not_attempted(source, status):
+    assert [result.status for result in graded(source, unknown, known)] == [status, status]
+
+
+def test_a_bug_in_a_check_is_not_blamed_on_the_learner():
+    (result,) = graded(BRANCH + "pass", lambda trial: trial.call("step", "end_turn").no_such_method())
+    assert "in the check's own lines" in result.message
+    assert "AttributeError" in result.traceback
+
+
+def test_logging_an_interrupt_and_asyncio_in_a_kernel(tmp_path):
+    cells = {
+        "setup": "import asyncio, logging, os, signal, sys, time\nlogging.basicConfig(level='INFO')\n"
+        "from loopkit.lessons import conversations as lesson",
+        "make": "def chat(client, history, text):\n while True:\n"
+        f"  logging.info('x' * 900); print('y' * 900, file=sys.stderr); {SEND}",
+        "check": "lesson.make.check()",
+    }
+    with Frontend(cells, tmp_path) as notebook:
+        notebook.run_all()
+        assert not [output for output in notebook.cells["check"].outputs if output.output_type == "stream"]
+        assert all(part in notebook.text("check") for part in ("What your code printed", "xxx", "yyy"))
+
+        notebook.run("make", "def chat(client, history, text): return asyncio.run(asyncio.sleep(0))")
+        assert "fails in a notebook" in notebook.run("check")
+
+        notebook.run("make", "def chat(*_): os.kill(os.getpid(), signal.SIGINT); time.sleep(3)")
+        with pytest.raises(AssertionError, match="KeyboardInterrupt"):
+            notebook.run("check")
+        assert notebook.cells["check"].outputs[-1].traceback == ["You interrupted the check."]
 
 
 def test_gathering_takes_the_newest_definitions_and_all_that_they_need():

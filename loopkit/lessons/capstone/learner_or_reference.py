@@ -1,7 +1,6 @@
 """The later cells need tools and a loop that work: the learner's once they pass, the reference until then."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
@@ -18,14 +17,7 @@ def working_handlers() -> dict[str, Callable[..., Any]]:
 
 
 def working_loop() -> Any:
-    run_agent = _working(make, "loop")["run_agent"]
-
-    def in_a_thread(*args: Any, **kwargs: Any) -> Any:
-        # As the checks run it. On the kernel's own thread, `asyncio.run` in a loop would raise.
-        with ThreadPoolExecutor(1) as pool:
-            return pool.submit(run_agent, *args, **kwargs).result()
-
-    return in_a_thread
+    return _working(make, "loop")["run_agent"]
 
 
 def _working(exercise: Exercise, what: str) -> Namespace:

@@ -1,22 +1,26 @@
 """Judges code by what it does: the requests it sends, the tools it runs and the values it returns."""
 
+import dis
 import inspect
 import io
 import linecache
+import logging
+import re
 import sys
 import traceback
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
 from random import Random
 from types import ModuleType
 from typing import Any, Literal
+from unittest.mock import patch
 
 import httpx2
 from anthropic import Anthropic
 
-from loopkit.client.live import NotSent, offline
 from loopkit.client.log import Exchange, Log, recording
+from loopkit.client.offline import NotSent, offline
 from loopkit.client.simulated import NO_CREDENTIALS, SimulatedClient, StagedAnthropic
 from loopkit.primm.exercises.time_limit import TimeLimit
 from loopkit.primm.views.tracebacks import describe, own_lines, own_traceback
@@ -25,8 +29,19 @@ from loopkit.simulator import Scenario
 LOADED_MODULE = "learner_code"
 MOST_REQUESTS = 50
 MOST_PRINTED_CHARACTERS = 2000
-OTHER_CLIENT = "Your code sent a request through a client of its own. Use the `client` that it is given."
+OTHER_CLIENT = (
+    "Your code used a client of its own, or the network. Send requests only through the `client` that it "
+    "is given."
+)
 STILL_A_STUB = "Replace `raise NotImplementedError` with your own code. Run that cell, then this one."
+EVENT_LOOP_IS_RUNNING = (
+    "Your code starts an event loop, as `asyncio.run` does. That fails in a notebook, where an event loop "
+    "is already running. Use threads instead."
+)
+CHECK_BROKE = (
+    "This check could not finish: the error below is in the check's own lines. If your code returns what "
+    "the exercise describes, this is a bug in loopkit. Please report it."
+)
 
 Namespace = Mapping[str, Any]
 Status = Literal["passed", "failed", "not attempted", "not run"]
@@ -69,7 +84,7 @@ class CappedClient(SimulatedClient):
     def answer(self, request: httpx2.Request) -> httpx2.Response:
         if len(self.log) >= MOST_REQUESTS:
             self.time_limit.abort(
-                f"Your code sent {MOST_REQUESTS} requests with no end in sight, so it was stopped."
+                f"Your code sent {MOST_REQUESTS} requests and did not finish, so it was stopped."
             )
         return super().answer(request)
 
@@ -96,9 +111,10 @@ class Trial:
         try:
             expect(not inspect.iscoroutinefunction(self.code[name]), f"`{name}` should be a plain `def`.")
             return Attempt(self.code[name](*args, **kwargs))
-        except NotImplementedError:
-            raise
         except Exception as error:
+            if _is_from_stub(error):
+                raise
+            expect(not _is_from_second_event_loop(error), EVENT_LOOP_IS_RUNNING)
             self.last_error = error
             return Attempt(error=error)
 
@@ -131,14 +147,26 @@ class LastOutput(io.StringIO):
     text = ""
 
     def write(self, text: str) -> int:
+        if self.closed:  # A logging handler that was made during the check still writes here.
+            return int(sys.stderr.write(text))
         self.text = (self.text + text)[-MOST_PRINTED_CHARACTERS:]
         return len(text)
+
+    def flush(self) -> None:
+        """Does not raise once closed."""
 
 
 def run_check(check: Check, code: Namespace, seed: int | None = None) -> Result:
     module = code.get("__name__", "__main__")
     trial = Trial(code, Random(seed), TimeLimit(module))
-    with offline(), recording() as log, redirect_stdout(LastOutput()) as printed:
+    with (
+        offline(),
+        recording() as log,
+        LastOutput() as printed,
+        redirect_stdout(printed),
+        redirect_stderr(printed),
+        patch.object(logging.Logger, "callHandlers", lambda _, record: print(record.getMessage())),
+    ):
         trial.time_limit.run(lambda: check.run(trial))
     time_limit, error = trial.time_limit, trial.time_limit.error
     logs = list(filter(None, trial.logs))
@@ -151,7 +179,7 @@ def run_check(check: Check, code: Namespace, seed: int | None = None) -> Result:
 
     if time_limit.reason:
         return failed(time_limit.reason, time_limit.place)
-    if isinstance(error, NotImplementedError):
+    if _is_from_stub(error):
         return Result(check, "not attempted", STILL_A_STUB)
     if isinstance(error, NotSent) or (error and len(log) > sum(map(len, logs))):
         return failed(OTHER_CLIENT)
@@ -162,9 +190,20 @@ def run_check(check: Check, code: Namespace, seed: int | None = None) -> Result:
         return failed(str(error), place, error.compared)
     if error is trial.last_error or own_lines(traceback.walk_tb(error.__traceback__), module):
         return failed(f"Your code raised `{type(error).__name__}`.", own_traceback(error, module))
-    return failed(
-        "What your code returned does not have the shape that the exercise describes.", describe(error)
-    )
+    return failed(CHECK_BROKE, describe(error))
+
+
+def _is_from_stub(error: BaseException | None) -> bool:
+    """A finished function can raise NotImplementedError too: in a branch, or in a helper, with a reason."""
+    if not isinstance(error, NotImplementedError):
+        return False
+    *callers, function = (frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__))
+    has_branch = any(step.is_jump_target for step in dis.get_instructions(function))
+    return not has_branch and (not error.args or Trial.attempt.__code__ in callers[-1:])
+
+
+def _is_from_second_event_loop(error: Exception) -> bool:
+    return isinstance(error, RuntimeError) and bool(re.search("running.*loop|loop is .*running", str(error)))
 
 
 def load(source: str, filename: str = "<your code>") -> Namespace:

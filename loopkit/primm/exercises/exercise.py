@@ -53,7 +53,7 @@ class Exercise:
         for check in self.checks:
             result = run_check(check, code, seed) if goes_on else Result(check, "not run")
             results.append(result)
-            can_go_on = self.is_scoreboard and result.status == "failed" and not result.timed_out
+            can_go_on = self.is_scoreboard and not result.timed_out
             goes_on = result.status == "passed" or can_go_on
         return results
 

@@ -1,5 +1,6 @@
 """Runs the learner's code with a time limit, so that an endless loop cannot block the kernel."""
 
+import asyncio
 import ctypes
 import sys
 import threading
@@ -45,15 +46,19 @@ class TimeLimit:
 
     def run(self, work: Callable[[], None]) -> None:
         other_threads = set(sys._current_frames())
-        worker = threading.Thread(target=self._work, args=[work], daemon=True)
-        worker.start()
+        worker = threading.Thread(target=self._work, args=[work, asyncio._get_running_loop()], daemon=True)
         try:
+            worker.start()
             if not self.over.wait(SECONDS_ALLOWED):
                 self.timed_out = True
                 self.reason = (
                     f"Your code was still running after {SECONDS_ALLOWED:g} seconds, so it was stopped."
                 )
                 self.place = "\n".join(self._inside_own_code(other_threads).get(worker.ident or 0, []))
+        except KeyboardInterrupt as interrupt:
+            # IPython shows this in place of a traceback. Run All still stops.
+            vars(interrupt)["_render_traceback_"] = lambda: ["You interrupted the check."]
+            raise
         finally:
             if self.reason or not self.over.is_set():  # The latter after Jupyter's Interrupt.
                 self._end_threads(worker, other_threads)
@@ -65,7 +70,8 @@ class TimeLimit:
         self.over.set()
         raise self.runaway
 
-    def _work(self, work: Callable[[], None]) -> None:
+    def _work(self, work: Callable[[], None], event_loop: asyncio.AbstractEventLoop | None) -> None:
+        asyncio._set_running_loop(event_loop)  # So that `asyncio.run` fails here if it fails in a cell.
         try:
             work()
         except BaseException as error:
