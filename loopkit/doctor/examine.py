@@ -8,9 +8,10 @@ from typing import Any
 from pydantic_core import from_json
 
 from loopkit.doctor.advice import REMARKS, advice_for
-from loopkit.doctor.log_bugs import LOG_BUGS
-from loopkit.doctor.loop_bugs import LOOP_BUGS, round_trips_in
-from loopkit.doctor.parse_input import TOO_DEEP, Entry, Unreadable, read
+from loopkit.doctor.log_bugs import LOG_BUGS, Attempt, Step
+from loopkit.doctor.loop_bugs import LOOP_BUGS, REPEATS_TOO_MANY, round_trips_in
+from loopkit.doctor.parse_input import read
+from loopkit.doctor.printed_values import TOO_DEEP, Unreadable
 from loopkit.doctor.report import Diagnosis, Finding
 from loopkit.simulator import (
     HALF_A_CHARACTER,
@@ -36,24 +37,33 @@ def diagnose(source: object) -> Diagnosis:
     entries = read(source)
     findings: dict[tuple[str, ...], Finding] = {}
     remarks: list[str] = []
-    log: list[MergedRequest] = []
+    log: list[Attempt] = []
     for index, entry in enumerate(entries):
-        request, unsendable = _sendable(entry)
+        request, unsendable = _sendable(entry.request)
         merged = merge_readable(request)
-        rejections = [*unsendable, *_rejections(request, merged, bare=isinstance(entry, list))]
+        rejections = [*unsendable, *_rejections(request, merged, bare=entry.is_bare)]
         for finding in _findings(merged, rejections, index + 1 if len(entries) > 1 else None):
             # A log repeats its history, and every fault in it, with each request.
             culprit = _culprit(request, finding.where)
             findings.setdefault((finding.rule, finding.where, str(finding.error), culprit), finding)
-        remarks += _remarks(merged, bare=isinstance(entry, list))
-        log.append(merged)
-    across = [_finding(bug.__name__, "messages", None, index + 1) for bug in LOG_BUGS for index in bug(log)]
-    return Diagnosis((*findings.values(), *across), tuple(dict.fromkeys(remarks)))
+        remarks += _remarks(merged, bare=entry.is_bare)
+        log.append(Attempt(merged, entry.response, entry.is_bare))
+    return Diagnosis((*findings.values(), *_findings_across(log)), tuple(dict.fromkeys(remarks)))
 
 
-def _sendable(entry: Entry) -> tuple[Json, list[Fault]]:
+def _findings_across(log: list[Attempt]) -> Iterator[Finding]:
+    """A rule that holds for several requests in a row is reported at the first."""
+    broken: list[str] = []
+    for index in range(1, len(log)):
+        step = Step(log[index - 1], log[index], log[max(index - REPEATS_TOO_MANY + 1, 0) : index])
+        broken, before = [bug.__name__ for bug in LOG_BUGS if bug(step)], broken
+        for rule in broken:
+            if rule not in before:  # The first repeat of a request is the one before the third.
+                yield _finding(rule, "messages", None, index + (rule != "same_request_again"))
+
+
+def _sendable(request: Json) -> tuple[Json, list[Fault]]:
     """The body as the API parses it. One lone surrogate, left by cutting an emoji, makes it invalid."""
-    request = {"messages": entry} if isinstance(entry, list) else entry
     text, halves = SURROGATE.subn("?", json.dumps(request, ensure_ascii=False, separators=(",", ":")))
     try:
         parsed = from_json(text)

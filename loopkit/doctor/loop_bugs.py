@@ -51,9 +51,10 @@ def round_trips_in(merged: MergedRequest) -> list[ToolRoundTrip]:
 
 
 def unflagged_failure(merged: MergedRequest, trips: list[ToolRoundTrip]) -> Iterator[str]:
-    return (
-        trip.answered_at for trip in trips if not trip.flagged and text_patterns.reads_as_failure(trip.text)
-    )
+    for trip in trips:
+        is_report = text_patterns.CHECKS_CODE.search(trip.call["name"])
+        if not (trip.flagged or is_report) and text_patterns.reads_as_failure(trip.text):
+            yield trip.answered_at
 
 
 def repr_as_result(merged: MergedRequest, trips: list[ToolRoundTrip]) -> Iterator[str]:
@@ -90,11 +91,16 @@ def filler_after_results(merged: MergedRequest, trips: list[ToolRoundTrip]) -> I
 
 
 def same_call_again(merged: MergedRequest, trips: list[ToolRoundTrip]) -> Iterator[str]:
+    """A new call in between, such as an edit before each test run, is progress and restarts the count."""
     times: Counter[str] = Counter()
+    made: set[str] = set()
     for trip in trips:
         key = json.dumps(
             [trip.question, trip.call["name"], trip.call["input"], trip.result.get("content")], sort_keys=True
         )
+        if key not in made:
+            made.add(key)
+            times.clear()
         times[key] += 1
         if times[key] == REPEATS_TOO_MANY and (
             trip.flagged or not text_patterns.STILL_WAITING.search(trip.text)

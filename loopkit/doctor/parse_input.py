@@ -1,32 +1,33 @@
-"""Parses a file, a log or Python objects into plain requests, or says why it cannot."""
+"""Picks the requests and their responses out of a file, a log or Python objects."""
 
-import ast
 import json
-import re
-import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
+from loopkit.doctor.printed_values import TOO_DEEP, Unreadable, values_in
 from loopkit.simulator import Json, as_json
 
-Entry = Json | list[Any]  # A request body, or a bare list of messages.
-
-EXPECTED = (
-    "Give a request body or a list of messages: as JSON, as JSON Lines, or as print() shows plain dicts."
-)
-TOO_DEEP = "It is nested too deeply to be a request."
-SDK_OBJECTS = (
-    "It holds printed objects, such as {name}(...), where plain dicts should be. Pass the list itself to "
-    "loopkit.diagnose(messages), or save it with json.dumps(messages, default=lambda block: block.to_dict())."
-)
 MOST_BYTES = 64 * 1024 * 1024
 TOO_LARGE = "It is over 64 MB. Give only the last few requests of the log."
-SPACE = re.compile(r"\s*")
+EXPECTED = "Give a request, a list of messages, or a log that holds them as JSON or as print() shows them."
+# Arguments of `create()` that are not part of the body.
+SDK_OPTIONS = ("timeout", "betas", "extra_headers", "extra_query", "extra_body")
+SDK_DEFAULTS = ("Omit", "NotGiven")
+RESPONSE_KEYS = ("response", "reply", "error")
 
 
-class Unreadable(ValueError):
-    """The input is no request, list of messages or log. The message names the cause."""
+@dataclass
+class Entry:
+    request: Json
+    response: Json | None = None  # None where the input does not show it
+
+    @property
+    def is_bare(self) -> bool:
+        """Only the messages were saved, and not the request around them."""
+        return self.request.keys().isdisjoint(("model", "max_tokens"))
 
 
 def read(source: object) -> list[Entry]:
@@ -34,111 +35,107 @@ def read(source: object) -> list[Entry]:
     if isinstance(source, Path):
         with source.open("rb") as file:
             source = file.read(MOST_BYTES + 1)
-    if isinstance(source, (bytes, str)) and len(source) > MOST_BYTES:
+    if isinstance(source, bytes | str) and len(source) > MOST_BYTES:
         raise Unreadable(TOO_LARGE)
     try:
-        values = _parse(_decode(source)) if isinstance(source, (bytes, str)) else [source]
-        return _entries(as_json(values, fallback=_request_or_error))
+        text = source.decode(json.detect_encoding(source)) if isinstance(source, bytes) else source
+        if isinstance(text, str) and not text.strip():
+            raise Unreadable(f"It is empty. {EXPECTED}")
+        entries = _entries(list(values_in(text)) if isinstance(text, str) else [source])
+        return [Entry(as_json(_body(entry.request), _cannot_send), entry.response) for entry in entries]
+    except UnicodeDecodeError as error:
+        raise Unreadable(
+            f"Byte {error.start} is not valid {error.encoding}. Save the file as UTF-8."
+        ) from None
     except RecursionError:
         raise Unreadable(TOO_DEEP) from None
     except (TypeError, ValueError) as error:
         raise Unreadable(str(error)) from None
 
 
-def _decode(source: bytes | str) -> str:
-    try:
-        return source if isinstance(source, str) else source.decode(json.detect_encoding(source))
-    except UnicodeDecodeError as error:
-        raise Unreadable(
-            f"Byte {error.start} is not valid {error.encoding}. Save the file as UTF-8."
-        ) from None
-
-
-def _parse(text: str) -> list[Any]:
-    text = text.rstrip()
-    if not text:
-        raise Unreadable(f"It is empty. {EXPECTED}")
-    try:
-        return _json_values(text)
-    except json.JSONDecodeError as not_json:
-        return _python_values(text, not_json)
-
-
-def _json_values(text: str) -> list[Any]:
-    values, end, decoder = [], 0, json.JSONDecoder()
-    while end < len(text):
-        space = SPACE.match(text, end)
-        value, end = decoder.raw_decode(text, space.end() if space else end)
-        values.append(value)
-    return values
-
-
-def _python_values(text: str, not_json: json.JSONDecodeError) -> list[Any]:
-    """One value for each print(). Nothing is run: only literals are read."""
-    line, column, problem = not_json.lineno, not_json.colno, not_json.msg.removesuffix(" at")
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            tree = ast.parse(text.lstrip())
-        if all(isinstance(statement, ast.Expr) for statement in tree.body):
-            for node in ast.walk(tree):
-                if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
-                    raise Unreadable(SDK_OBJECTS.format(name=node.func.id))
-            return [
-                ast.literal_eval(statement.value)
-                for statement in tree.body
-                if isinstance(statement, ast.Expr)
-            ]
-    except Unreadable:
-        raise
-    except SyntaxError as error:
-        if (
-            text[not_json.pos : not_json.pos + 1] == "'"
-        ):  # It was meant as Python, so Python's complaint fits.
-            line, column, problem = error.lineno or line, error.offset or column, error.msg
-    except (ValueError, MemoryError):
-        pass
-    near = "".join(text.split("\n")[line - 1 : line])[max(column - 20, 0) : column + 20].strip()
-    raise Unreadable(f"Line {line}, column {column}, near {near!r}, does not parse: {problem}. {EXPECTED}")
-
-
-def _request_or_error(value: Any) -> Any:
-    if isinstance(getattr(value, "request", None), Mapping):  # An exchange from a client's log.
-        return value.request
-    if value is ...:
-        raise Unreadable("Part of it was left out as `...`. Print or save the whole of it.")
-    raise Unreadable(f"A value of type {type(value).__name__} cannot be sent as JSON. Make it a string.")
-
-
 def _entries(values: list[Any]) -> list[Entry]:
-    if len(values) == 1 and isinstance(values[0], list) and values[0] and not _is_history(values[0]):
-        values = values[0]  # A log, as one array.
-    elif len(values) > 1 and all(map(_is_message, values)):
-        values = [values]  # A history, one message a line.
-    for number, value in enumerate(values, 1):
-        if not (_is_request(value) or _is_history(value)):
-            subject = f"Entry {number}" if len(values) > 1 else "It"
-            raise Unreadable(f"{subject} is {_describe(value)}. {EXPECTED}")
-    return values
+    entries: list[Entry] = []
+    turns: list[Json] = []
+    for found in _search_each(values):
+        if "messages" in found:
+            entries.append(Entry(found))
+        elif entries and _is_response(found):
+            entries[-1].response = as_json(found, repr)
+        elif "role" in found:
+            turns.append({"role": "assistant", "content": found["content"]} if _is_response(found) else found)
+    if entries:
+        return [
+            entry for entry, later in pairwise([*entries, None]) if entry and not _is_snapshot(entry, later)
+        ]
+    if len(turns) > 1:
+        return [Entry({"messages": turns})]  # A history, one message a line.
+    match values:
+        case [{"messages": _} | {"model": _, "max_tokens": _} as malformed]:
+            return [Entry(dict(malformed))]
+        case [[] | [{"content": _}, *_] as malformed] if not turns:
+            return [Entry({"messages": malformed})]
+    start = f", only {values[0]!r:.80}" if values else ""
+    holds = "only a single message or a response" if turns else f"no messages{start}"
+    raise Unreadable(f"It holds {holds}. {EXPECTED}")
 
 
-def _is_message(value: Any) -> bool:
-    return isinstance(value, dict) and ("role" in value or "content" in value) and "messages" not in value
+def _search_each(values: Iterable[Any]) -> Iterator[Json]:
+    return chain.from_iterable(map(_search, values))
+
+
+def _search(value: Any) -> Iterator[Json]:
+    """Each request, response or lone message, however deep a logger has put it."""
+    if isinstance(getattr(value, "request", None), Mapping):  # An exchange from a client's log.
+        yield from (value.request, getattr(value, "response", None) or {"type": "error"})
+    elif hasattr(value, "model_dump"):
+        yield from _search(as_json(value))
+    elif isinstance(value, str):
+        yield from _search_each(values_in(value)) if "role" in value else ()
+    elif isinstance(value, Mapping):
+        if _is_history(value.get("messages")) or {"model", "max_tokens", "messages"} <= value.keys():
+            yield {key: part for key, part in value.items() if key not in RESPONSE_KEYS}
+            yield from _search_each(map(value.get, RESPONSE_KEYS))
+        elif _is_response(value) or {"role", "content"} <= value.keys():
+            yield dict(value)
+        elif "count_tokens" not in str(value.get("url")):
+            yield from _search_each(value[key] for key in sorted(value, key=RESPONSE_KEYS.__contains__))
+    elif isinstance(value, Iterable) and not isinstance(value, bytes):
+        items = list(value)
+        yield from [{"messages": items}] if _is_history(items) else _search_each(items)
 
 
 def _is_history(value: Any) -> bool:
-    return isinstance(value, list) and (not value or any(map(_is_message, value)))
+    return isinstance(value, list | tuple) and any(
+        isinstance(item, Mapping) and "role" in item and not _is_response(item) for item in value
+    )
 
 
-def _is_request(value: Any) -> bool:
-    return isinstance(value, dict) and ("messages" in value or {"model", "max_tokens"} <= value.keys())
+def _is_response(value: Mapping[str, Any]) -> bool:
+    return {"stop_reason", "content"} <= value.keys() or value.get("type") == "error"
 
 
-def _describe(value: Any) -> str:
-    if not isinstance(value, dict):
-        return f"{json.dumps(value)[:40]}, which holds no messages"
-    if "stop_reason" in value or value.get("type") == "error":
-        return "a response, not the request that led to it"
-    if _is_message(value):
-        return "a single message, not a list of them"
-    return f'an object with no "messages"; its keys are {json.dumps(list(value)[:8])[:200]}'
+def _is_snapshot(entry: Entry, later: Entry | None) -> bool:
+    """A list that was printed after the reply was appended, and before its results, was never sent."""
+    messages = entry.request["messages"]
+    if not (
+        later
+        and _is_history(later.request["messages"])
+        and entry.is_bare
+        and isinstance(messages[-1], Mapping)
+    ):
+        return False
+    return messages[-1].get("role") == "assistant" and later.request["messages"][: len(messages)] == messages
+
+
+def _body(arguments: Json) -> Json:
+    given = {key: value for key, value in arguments.items() if type(value).__name__ not in SDK_DEFAULTS}
+    body = {key: value for key, value in given.items() if key not in SDK_OPTIONS}
+    return body | dict(given.get("extra_body") or {})
+
+
+def _cannot_send(value: Any) -> Any:
+    if value is ...:
+        raise Unreadable(
+            "Part of it was left out, as `...` or an object's name. Print or save the whole of it."
+        )
+    raise Unreadable(f"A value of type {type(value).__name__} cannot be sent as JSON. Make it a string.")

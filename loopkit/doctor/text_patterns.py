@@ -67,6 +67,12 @@ REFERS_BACK = _any_of(
     r"\b(?:where|(?:which|what) \w+) (?:am|do) I\b",
     r"^(?:and|what about|how about)\b",
 )
+ABOUT_A_CUT = _any_of(
+    r"\b(?:cut.?(?:off|short)|truncat|incomplete|max.?tokens|not (?:been )?(?:run|executed))",
+    r"\b(?:continue|go on|carry on|keep going|resume|finish|the rest|left off|shorter)\b",
+)
+# For these tools, the text of a failure is the result that was asked for.
+CHECKS_CODE = _any_of(r"(?:^|[_-])(?:tests?|pytest|lint|typecheck|compile|build)(?:$|[_-])")
 STILL_WAITING = _any_of(
     r"\b(?:pending|queued|running|in[ _]progress|processing|not (?:yet )?ready|waiting)\b"
 )

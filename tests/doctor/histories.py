@@ -42,6 +42,10 @@ def assistant(*blocks):
     return {**user(*blocks), "role": "assistant"}
 
 
+def response(stop_reason, *blocks):
+    return {**assistant(*blocks), "stop_reason": stop_reason}
+
+
 def one_round(id="a", content="06:12", **fields):
     return assistant(call(id)), user(result(id, content, **fields))
 

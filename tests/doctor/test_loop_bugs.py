@@ -8,6 +8,7 @@ from doctor.histories import (
     call,
     one_round,
     request,
+    response,
     result,
     thinking,
     user,
@@ -70,7 +71,15 @@ HARMFUL = [
         request(assistant("Sure. Let me check the tables."), user("Well?")),
     ),
 ]
+REJECTION = {"type": "error", "error": {"type": "invalid_request_error", "message": "No."}}
+CUT_OFF = response("max_tokens", "High tide is")
 HARMFUL_LOGS = [
+    ("rejected_request_retried", 2, [request(), REJECTION, request(), REJECTION, request()]),
+    ("reply_not_whole", 2, [request(), response("tool_use", thinking(), call()), request(*one_round())]),
+    ("unfinished_call_run", 2, [request(), response("max_tokens", call()), request(*one_round())]),
+    ("refusal_stored", 2, [request(), response("refusal", "No"), request(assistant("No"), user("Why?"))]),
+    ("cut_off_reply_stored", 2, [request(), CUT_OFF, request(assistant("High tide is"), user("Thanks."))]),
+    ("cut_off_reply_stored", 2, [request(), CUT_OFF, [ASK, assistant("High tide is")]]),
     ("same_request_again", 2, [request()] * 3),
     ("history_restarts", 3, [request(), request(*one_round()), request()]),
     ("reply_not_stored", 2, [request(), request(user("And at Calais?"))]),
@@ -103,6 +112,14 @@ LOOK_ALIKES = {
         assistant(thinking(), call()), user(result()), *one_round("b"), thinking=BUDGET
     ),
     "an offer": request(assistant("I'll check the tables once you name the day."), user("Monday.")),
+    "asking for the rest": [request(), CUT_OFF, request(assistant("High tide is"), user("Please continue."))],
+    "a cut-off call that is declined": [
+        request(),
+        response("max_tokens", call()),
+        request(*one_round(is_error=True)),
+    ],
+    "a question after a refusal": [request(), response("refusal"), request(user("High tide at Calais?"))],
+    "the same run twice": [request(*one_round()), response("end_turn", "Six."), request()],
     "one retry": [request(), request()],
     "a batch job": [request(messages=[user(f"High tide at port {n}?")]) for n in range(4)],
     "a sound run": [request(), request(*one_round()), request(*one_round(), assistant("Six."), ASK)],

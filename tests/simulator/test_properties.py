@@ -105,7 +105,8 @@ def test_any_json_gets_a_200_or_a_well_formed_4xx_and_the_doctor_agrees(body):
     except Unreadable:
         assert response.status == 400
     else:
-        if isinstance(body, dict) and response.status != 404 and b"not valid JSON" not in response.body:
+        is_request = isinstance(body, dict) and body.keys() & {"model", "max_tokens"}
+        if is_request and response.status != 404 and b"not valid JSON" not in response.body:
             assert (diagnosis.verdict == "rejected") == (response.status == 400)
 
 
