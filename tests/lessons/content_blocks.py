@@ -1,12 +1,22 @@
 from support.lesson_cases import Claim, Wrong
 
-PREDICTIONS = {"first": "Two of them", "second": "Raises a `TypeError`"}
+PREDICTIONS = {"first": "The words before the search", "second": "Raises a `TypeError`"}
 
 CLAIMS = [
     Claim("one reply holds text and a call", "raw", r"'type': 'text'.*'type': 'tool_use'", live=False),
-    Claim("each failure has its own cause", "first", r"One moment.*AttributeError.*IndexError"),
+    Claim(
+        "position fails on all three shapes",
+        "attempt",
+        r"'tool_use'\] raises AttributeError.*'text'\] raises AttributeError.*\[\] raises IndexError",
+    ),
+    Claim(
+        "a join gets all the words",
+        "first",
+        r": All the words, joined together The verdict follows this run",
+        edits={"next(": '"".join('},
+    ),
     Claim("a call's input is a dict", "filter", r"'get_weather', \{'city': 'Oslo"),
-    Claim("the API takes the SDK's blocks back", "history", r"TextBlock.*4"),
+    Claim("json, not the SDK, raises", "second", r"TextBlock is not JSON serializable", live=False),
     Claim(
         "converted blocks can be saved",
         "second",
@@ -27,12 +37,12 @@ CLAIMS = [
         r"IndexError.*StopIteration.*✓ right ''",
         moves={"text": False, "second text": False},
     ),
-    Claim("blocks stored as strings are rejected", "modify", r"at fault.*✗ 400"),
+    Claim("a call stored as text is rejected", "modify", r"at fault.*✗ 400"),
     Claim(
-        "to_dict() survives the file",
+        "to_dict() survives saving",
         "modify",
         r"tool_use.*tool_result.*Reply 1 200",
-        edits={"str(block)": "block.to_dict()"},
+        edits={'{"type": block.type, "text": getattr(block, "text", "")}': "block.to_dict()"},
     ),
 ]
 
@@ -52,12 +62,19 @@ def split_reply(response):
 IS_CALL = 'block.type == "tool_use"'
 
 WRONG = [
+    Wrong("first text only", {'"".join(': "next((", '"text")': '"text"), "")'}, "only the first text block"),
+    Wrong("anything not text is a call", {IS_CALL: 'block.type != "text"'}, "includes a thinking block"),
+    Wrong("matches by ending", {IS_CALL: 'block.type.endswith("tool_use")'}, "The API runs that tool"),
+    Wrong("first call only", {"text, calls": "text, calls[:1]"}, "A call is missing"),
+    Wrong("reverses the calls", {"text, calls": "text, calls[::-1]"}, "in the order of the reply"),
+    Wrong("returns names", {"[block for": "[block.name for"}, "blocks themselves"),
+    Wrong("joins with a space", {'"".join': '" ".join'}, "added or removed spaces"),
+    Wrong("None for no text", {"return text,": "return text or None,"}, "Both may be empty"),
     Wrong(
-        "first text only", {'"".join(': "next((", '"text")': '"text"), "")'}, "lost the text after block 1"
+        "takes thinking for text",
+        {"block.text for": "getattr(block, block.type) for", '== "text"': 'in ("text", "thinking")'},
+        "Your text includes the thinking block",
     ),
-    Wrong("anything not text is a call", {IS_CALL: 'block.type != "text"'}, "That was a thinking block"),
-    Wrong("matches by ending", {IS_CALL: 'block.type.endswith("tool_use")'}, "run by the API, not by you"),
-    Wrong("first call only", {"text, calls": "text, calls[:1]"}, "every `tool_use` block"),
     Wrong("reads by position", {"return text,": "return response.content[0].text,"}, "`AttributeError`"),
     Wrong("hard-codes the text", {"return text,": 'return "One moment.",'}, "that of the text blocks"),
 ]

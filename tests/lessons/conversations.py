@@ -1,13 +1,15 @@
 from support.lesson_cases import Claim, Wrong
 
-PREDICTIONS = {"first": "Equal to the first call's", "second": "4 times the input tokens"}
+PREDICTIONS = {"first": "Equal input tokens, and no name in its reply", "second": "4 times the input tokens"}
 
 ORDER = '{"role": "assistant", "content": "Your order number is 4471."},'
 
 CLAIMS = [
-    Claim("a lone follow-up does not know the name", "second-call", r"^(?!.*Ada)."),
-    Claim("the resent history does", "conversation", r"Reply 2.*Ada"),
-    Claim("a long chat still recalls the name", "investigate", r"✓.*Request 30", moves={"Turns": 30}),
+    Claim("agent A looks nothing up", "puzzle", r"A What is the weather in Oslo\? nothing "),
+    Claim("agent B repeats its lookup", "puzzle", r"Oslo, Oslo, Oslo, Oslo Error"),
+    Claim("agent C covers one city of three", "puzzle", r"Cairo\? Oslo Oslo: "),
+    Claim("a resent history has the name", "conversation", r"Reply 2.*Ada"),
+    Claim("a long chat still recalls the name", "investigate", r"✓.*Request 14", moves={"Turns": 14}),
     Claim(
         "the newest message alone does not",
         "investigate",
@@ -39,13 +41,20 @@ WRONG = [
     Wrong(
         "keeps only user turns",
         {', {"role": "assistant", "content": reply.content}]': "]"},
-        "cannot see its own replies",
+        "has no `assistant` messages",
     ),
     Wrong(
         "keeps a global list",
         {"def chat": "KEPT = []\ndef chat", NEW_LIST: "messages = KEPT" + APPEND},
-        "contains chat A's question",
+        "holds the first chat's question",
     ),
     Wrong("appends in place", {NEW_LIST: "messages = history" + APPEND}, "changed the caller's list"),
+    Wrong("ignores the text", {'"content": text': '"content": "Hello"'}, "should hold `text`"),
+    Wrong("returns the text alone", {"return answer, [": "return answer or ["}, "Return two things"),
+    Wrong(
+        "appends the whole response",
+        {'{"role": "assistant", "content": reply.content}': "reply"},
+        "rejected your request: messages.1.id",
+    ),
     Wrong("hard-codes the answer", {"return answer,": 'return "Ada",'}, "the text of the reply"),
 ]

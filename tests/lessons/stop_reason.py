@@ -1,6 +1,6 @@
 from support.lesson_cases import Claim, Wrong
 
-PREDICTIONS = {"first": "Six of them", "second": "Gives you the new string"}
+PREDICTIONS = {"first": "A 200 that stops with `end_turn`", "second": "Gives you the new string"}
 
 ENDINGS = {
     "end_turn": "✓.*finish",
@@ -36,14 +36,23 @@ CLAIMS = [
         "a new value calls for raising",
         "investigate",
         "✗.*raise",
-        moves={"Ending": "a value from the future"},
+        moves={"Ending": "an unknown value"},
     ),
-    Claim("two branches pass six known endings and the new one", "modify", "False successes: 7"),
     Claim(
-        "a last branch that raises passes none",
+        "two branches answer on all but tool_use", "two-branches", r"^(?=.*tool_use run tools)(.*? answer){7}"
+    ),
+    Claim("six of those are wrong", "modify", "Wrong decisions: 6"),
+    Claim(
+        "a last branch that raises gets none wrong",
         "modify",
-        r"end_turn answer.*Unhandled stop reason: budget_exhausted.*False successes: 0",
+        r"end_turn answer.*Unhandled stop reason: refusal.*Wrong decisions: 0",
         edits={'return "answer"': LAST_BRANCH},
+    ),
+    Claim(
+        "raising on everything is no solution",
+        "modify",
+        "Wrong decisions: 2",
+        edits={"def decide(reply):": "def decide(reply):\n    raise NotImplementedError"},
     ),
 ]
 
@@ -62,10 +71,14 @@ def next_step(stop_reason):
 RAISE = 'raise ValueError(f"Unhandled stop reason: {stop_reason!r}")'
 
 WRONG = [
-    Wrong("defaults to finish", {RAISE: 'return "finish"'}, "never seen became a success"),
-    Wrong("defaults to discard", {RAISE: 'return "discard"'}, "never seen became a guess"),
-    Wrong("seven cases", {'"schema_enforcement_failed": "discard",': ""}, "This SDK also has"),
-    Wrong("a pause runs tools", {'"resume"': '"run_tools"'}, "No tool of yours was asked for"),
+    Wrong("defaults to finish", {RAISE: 'return "finish"'}, "returned `'finish'` for the unknown"),
+    Wrong("defaults to discard", {RAISE: 'return "discard"'}, "returned `'discard'` for the unknown"),
+    Wrong(
+        "seven cases",
+        {'"schema_enforcement_failed": "discard",': ""},
+        "is in the table, but your code raised",
+    ),
+    Wrong("a pause runs tools", {'"resume"': '"run_tools"'}, "called none of your tools"),
     Wrong("returns the error", {"raise ValueError": "return ValueError"}, "`raise` it instead"),
     Wrong("raises without the value", {": {stop_reason!r}": ""}, "does not name"),
     Wrong("None is finished", {"STEPS = {": 'STEPS = {None: "finish",'}, "has not ended yet"),

@@ -4,9 +4,8 @@ from support.lesson_cases import Claim, Wrong
 
 from loopkit.lessons.toolbox import WEATHER_TOOL
 
-PREDICTIONS = {"first": "600 tokens", "second": "A 400 that asks for a schema"}
+PREDICTIONS = {"first": "600 tokens", "second": "The call, with an amount of 250"}
 
-EMPTY_SCHEMA = '"input_schema": {"type": "object", "properties": {}}'
 REPAIRS = {
     "notes.search": "notes_search",
     '"parameters"': '"input_schema"',
@@ -23,13 +22,10 @@ CLAIMS = [
     Claim("your own line does", "you-run-it", r"Runs so far: \['Oslo"),
     Claim("only the full description is chosen", "two-descriptions", r"end_turn.*tool_use", live=False),
     Claim(
-        "the tool adds 496 tokens and about 90 of its own", "first", r"No tools: 9 One tool: 59\d", live=False
-    ),
-    Claim(
-        "an empty schema is enough",
-        "second",
-        r": A 200, and a call with empty input The verdict follows this run",
-        edits={'"name": "get_time",': f'"name": "get_time", {EMPTY_SCHEMA},'},
+        "the tool adds 496 tokens and about 100 of its own",
+        "first",
+        r"No tools: 9 One tool: 6[01]\d",
+        live=False,
     ),
     Claim(
         "later tools cost far less than the first, and none runs",
@@ -39,7 +35,10 @@ CLAIMS = [
     ),
     Claim("the tick box runs it", "investigate", r"function: 1\.", moves={"My code runs the call": True}),
     Claim(
-        "a renamed tool does not run", "investigate", r"declines.*function: 0", moves=typing(name="weather")
+        "a renamed tool is called, but no function runs",
+        "investigate",
+        r"calls tool_7.*no function.*function: 0",
+        moves=typing(name="tool_7"),
     ),
     Claim("a space in the name is rejected", "investigate", r"✗.*should match", moves=typing(name="a b")),
     Claim("broken JSON gets a note", "investigate", "not JSON", moves={"Definition": '{"name": '}),
@@ -54,7 +53,7 @@ def tool_spec(name, description, required, optional=None):
         for argument, pair in group.items():
             schema["properties"][argument] = dict(description=pair[1], type=pair[0])
     if required:
-        schema["required"] = sorted(required)
+        schema["required"] = required.keys()
     return dict(input_schema=schema, description=description, name=name)
 """
 
@@ -64,16 +63,20 @@ ENVELOPE = (
 )
 
 WRONG = [
-    Wrong("another vendor's envelope", {RETURNED: ENVELOPE}, "`input_schema` at the top level"),
+    Wrong("another vendor's envelope", {RETURNED: ENVELOPE}, "under `input_schema`, at the top level"),
     Wrong(
         "a required flag in each property",
         {'"description": text': '"description": text, "required": key in required'},
         "a list beside `properties`",
     ),
-    Wrong("everything required", {"list(required)": "list(arguments)"}, "without the optional argument"),
-    Wrong("nothing required", {"list(required)": "[]"}, "without the required"),
-    Wrong("no types", {'"type": kind, ': ""}, "another type got through"),
-    Wrong("no help text", {', "description": text': ""}, "with its help text"),
+    Wrong("everything required", {"list(required)": "list(arguments)"}, "requires an optional argument"),
+    Wrong("nothing required", {"list(required)": "[]"}, "as required"),
+    Wrong("no types", {'"type": kind, ': ""}, "allows another type"),
+    Wrong("no help text", {', "description": text': ""}, "needs its help text"),
     Wrong("the schema has no type", {'"type": "object", ': ""}, "The API rejected your definition"),
+    Wrong("swaps each pair", {"(kind, text)": "(text, kind)"}, "swapped the two parts"),
+    Wrong("passes the dict on", {"list(required)": "required"}, "a list of names, not a dict"),
+    Wrong("passes the pairs on", {'"properties": properties': '"properties": arguments'}, "should map each"),
+    Wrong("ignores optional", {" | (optional or {})": ""}, "should hold every argument"),
     Wrong("hard-codes the name", {'"name": name': '"name": "get_weather"'}, "Use the name and description"),
 ]

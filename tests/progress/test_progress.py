@@ -160,7 +160,7 @@ def test_the_command_shows_what_is_done_next_and_how_confident(tmp_path):
     for path in CONCEPTS[:2]:
         shutil.copy(path, tmp_path)
     with Frontend(CONCEPTS[0], tmp_path, has_learner=True) as notebook:
-        notebook.run_all().commit("first", "Higher than the first call's", "5 certain")
+        notebook.run_all().commit("first", "More input tokens, and the name in its reply", "5 certain")
         notebook.commit("second", "4 times the input tokens", "2")
     Store(tmp_path).record_pass("01-conversations", "code")
 

@@ -1,5 +1,5 @@
 from loopkit.lessons.content_blocks.exercise import make
-from loopkit.lessons.content_blocks.predictions import first_prediction, second_prediction
+from loopkit.lessons.content_blocks.predictions import saved_history, web_search_reply
 from loopkit.lessons.content_blocks.widget import investigate
 
-__all__ = ["first_prediction", "investigate", "make", "second_prediction"]
+__all__ = ["investigate", "make", "saved_history", "web_search_reply"]

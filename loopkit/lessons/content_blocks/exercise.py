@@ -1,5 +1,7 @@
 from pathlib import Path
 
+from anthropic.types import ToolUseBlock
+
 from loopkit.kit import (
     DEFAULT_MODEL,
     Block,
@@ -14,9 +16,10 @@ from loopkit.kit import (
     thinking,
 )
 
+THOUGHT = "Look it up."
 NOT_A_CALL = {
-    "thinking": "That was a thinking block, not a call.",
-    "server_tool_use": "`server_tool_use` is run by the API, not by you.",
+    "thinking": "Your list of calls includes a thinking block.",
+    "server_tool_use": "Your list includes a `server_tool_use` block. The API runs that tool, not you.",
 }
 
 
@@ -38,18 +41,40 @@ def check_split(trial: Trial, *blocks: Block) -> None:
     is_pair = isinstance(returned, tuple | list) and len(returned) == 2
     expect(
         is_pair and isinstance(returned[0], str) and isinstance(returned[1], list),
-        "Return two things: the text as a string, and the calls as a list.",
+        "Return two things: the text as a string, and the calls as a list. Both may be empty.",
         expected=("".join(texts), wanted),
         got=returned,
     )
     text, calls = returned
-    if len(texts) > 1:
-        expect(text != texts[0], "You lost the text after block 1.", expected="".join(texts), got=text)
-    expect_equal(text, "".join(texts), "The text should be that of the text blocks, with nothing added.")
+    check_text(text, texts)
     for kind, mistake in NOT_A_CALL.items():
         is_taken = any(getattr(block, "type", None) == kind for block in calls)
         expect(not is_taken, mistake, expected=wanted, got=calls)
-    expect_equal(calls, wanted, "The list should hold every `tool_use` block itself, in the reply's order.")
+    compared = {"expected": wanted, "got": calls}
+    are_blocks = all(isinstance(block, ToolUseBlock) for block in calls)
+    expect(are_blocks, "The list should hold the `tool_use` blocks themselves, and nothing else.", **compared)
+    expect(len(calls) >= len(wanted), "A call is missing. Keep every `tool_use` block.", **compared)
+    expect_equal(calls, wanted, "The list should hold each call once, in the order of the reply.")
+
+
+def check_text(text: str, texts: list[str]) -> None:
+    whole = "".join(texts)
+    compared = {"expected": whole, "got": text}
+    expect(THOUGHT not in text, "Your text includes the thinking block. Use `text` blocks only.", **compared)
+    if len(texts) > 1:
+        expect(text != texts[0], "You kept only the first text block. Join them all.", **compared)
+        expect(text != texts[-1], "You kept only the last text block. Join them all.", **compared)
+    is_respaced = text != whole and text.split() == whole.split()
+    expect(not is_respaced, 'You added or removed spaces or line breaks. Join with `""`.', **compared)
+    expect_equal(text, whole, "The text should be that of the text blocks, in order, with nothing added.")
+
+
+def search_between_texts(trial: Trial) -> None:
+    check_split(trial, sentence(trial), search("strikes"), sentence(trial), lookup(trial))
+
+
+def text_between_calls(trial: Trial) -> None:
+    check_split(trial, lookup(trial), sentence(trial), lookup(trial))
 
 
 make = Exercise(
@@ -59,19 +84,15 @@ make = Exercise(
         Check("Text, then a call", lambda trial: check_split(trial, sentence(trial), lookup(trial))),
         Check("A call alone", lambda trial: check_split(trial, lookup(trial))),
         Check("No blocks at all", check_split),
-        Check(
-            "Thinking comes first", lambda trial: check_split(trial, thinking("Look it up."), sentence(trial))
-        ),
+        Check("Thinking comes first", lambda trial: check_split(trial, thinking(THOUGHT), sentence(trial))),
         Check("Two text blocks", lambda trial: check_split(trial, sentence(trial), sentence(trial))),
-        Check("Two calls, in order", lambda trial: check_split(trial, lookup(trial), lookup(trial))),
-        Check(
-            "A web search beside a call", lambda trial: check_split(trial, search("strikes"), lookup(trial))
-        ),
+        Check("Two calls, in order", text_between_calls),
+        Check("A web search beside a call", search_between_texts),
     ],
     hints=[
         "Go through all of `response.content`, and look at `block.type` before any other field.",
-        'Name the two types that you want, `"text"` and `"tool_use"`, and let every other one pass by.',
-        'Two comprehensions will do. `"".join(...)` of no blocks is `""`, so an empty reply needs no `if`.',
+        'Name the two types that you want, `"text"` and `"tool_use"`, and ignore all others.',
+        'Use two comprehensions. `"".join(...)` of no blocks is `""`, so an empty reply needs no `if`.',
     ],
     solution=Path(__file__).with_name("solution.py"),
 )

@@ -4,31 +4,41 @@ from loopkit.kit import Card, Observation, PredictionSpec
 from loopkit.lessons import DOCS
 
 
-def exceptions_raised(seen: Observation) -> int:
-    return sum(isinstance(outcome, Exception) for outcome in seen.value)
+def text_that_was_read(seen: Observation) -> str | None:
+    if seen.error:
+        return "raises" if isinstance(seen.error, AttributeError) else None
+    blocks = seen.exchanges[-1].response["content"]
+    before, after = (block["text"] for block in blocks if block["type"] == "text")
+    return {before: "before", after: "after", before + after: "all"}.get(seen.value)
 
 
-first_prediction = PredictionSpec(
-    question=(
-        "One reply is text and then a call, one is a call alone, and one is empty. "
-        "`content[0].text` raises on:"
-    ),
-    options={"None of them": 0, "One of them": 1, "Two of them": 2, "All of them": 3},
+web_search_reply = PredictionSpec(
+    question="The model writes both before and after a web search, which the API runs. `text` holds:",
+    options={
+        "The words before the search": "before",
+        "The words after the search": "after",
+        "All the words, joined together": "all",
+        "Nothing, as the line raises": "raises",
+    },
     topic="03.1",
-    rests_on=["SDK", "staged"],
-    judge=exceptions_raised,
+    rests_on=["API"],
+    judge=text_that_was_read,
     explanation=(
-        "The line makes two bets: that there is a first block, and that it is text. The lone call loses "
-        "the second, and the empty reply loses the first. Plain chat almost always wins both, which is "
-        "how the line gets through testing and fails on the day you add a tool or turn on thinking.\n\n"
-        "Where it did work, it gave you the model's opening remark and hid the call behind it."
+        "The whole turn arrives as one list, in the order in which it happened: text, the search, its "
+        "result, more text. A reply can have many text blocks, and `next(...)` takes only the first. "
+        "The answer is lost, and nothing raises.\n\n"
+        "Join every text block, as `text_of` did in notebook 1."
     ),
     misconceptions={
-        0: "A missing field is not `None`, and nothing pads an empty list. Each of those raises.",
-        1: "The empty list fails, and so does the lone call: it has no `text`, and none is put before it.",
-        3: "A call does not displace text. When the model writes both, each gets a block of its own.",
+        "after": "The API does not remove the earlier steps. The answer comes after them in the list.",
+        "all": "The API does not join text blocks. Your code has to do that.",
+        "raises": "The line checks `type` before it reads `text`, so the search blocks do no harm.",
     },
-    sources={"Messages API reference": DOCS + "api/messages"},
+    evidence=(
+        "A live model does not always write before it searches. But it often splits its answer into many "
+        "text blocks, one for each passage that cites a source, so the first block is still only a part."
+    ),
+    sources={"Web search": DOCS + "agents-and-tools/tool-use/web-search-tool"},
 )
 
 
@@ -41,7 +51,7 @@ def how_it_was_saved(seen: Observation) -> str | None:
     return "quoted" if any(isinstance(block.get("input"), str) for block in blocks) else "objects"
 
 
-second_prediction = PredictionSpec(
+saved_history = PredictionSpec(
     question="The SDK has just sent `history` as JSON. You pass the same list to `json.dumps`. It:",
     options={
         "Writes each block as an object": "objects",
@@ -53,15 +63,15 @@ second_prediction = PredictionSpec(
     rests_on=["SDK"],
     judge=how_it_was_saved,
     explanation=(
-        "The blocks arrived as JSON, but the SDK made objects of them: `TextBlock`, `ToolUseBlock`. It "
-        "knows how to turn those back when it sends a request. The `json` module does not.\n\n"
-        "`block.to_dict()` gives you the fields that the server sent, as plain data. The API takes "
-        "either form, so a history that you load from disk needs no converting back."
+        "The blocks arrived as JSON, but the SDK made objects of them: `TextBlock`, `ToolUseBlock`. The SDK "
+        "can convert those to JSON when it sends a request. The `json` module cannot.\n\n"
+        "`block.to_dict()` gives you the fields that the server sent, as plain data. You can send those "
+        "dicts in a request, so a history that you load from a file is ready to use."
     ),
     misconceptions={
         "objects": "The messages that you wrote are dicts. The blocks inside `reply.content` are not.",
         "quoted": "Some other APIs send arguments as a JSON string. Here `input` is already a dict.",
-        "strings": "`json.dumps` does not fall back on `str()`, and a block is not a kind of string.",
+        "strings": "`json.dumps` does not use `str()` on an object that it does not know.",
     },
 )
 
@@ -70,12 +80,17 @@ CARDS = [
     Card(
         ["03.1"],
         "`reply.content[0].text` has worked for weeks. Today it raises. What could have arrived?",
-        "A call or a thinking block in first place, or no blocks at all. "
-        "Pick blocks by `type`, and join all the text.",
+        "A call or a thinking block at the start, or no blocks at all. "
+        "Choose blocks by `type`, and join all the text.",
+    ),
+    Card(
+        ["03.1"],
+        "After you add web search, users see only the first words of each answer. What do you check?",
+        "Whether the code reads only the first text block. A reply can have many, so join them all.",
     ),
     Card(
         ["03.2"],
-        "The SDK sends your history happily, but `json.dumps(messages)` raises `TypeError`. Why?",
+        "The SDK can send your history, but `json.dumps(messages)` raises `TypeError`. Why?",
         "The assistant turns hold the SDK's block objects. Convert each with `to_dict()` before saving.",
     ),
     Card(

@@ -50,7 +50,7 @@ def three_readers(**ticked: bool) -> View:
     written = "".join(block for block in blocks if isinstance(block, str))
     rows = [(inline(name), *outcome(read, reply.content, written)) for name, read in READERS.items()]
     return stack(
-        table(["Reader", "Verdict", "It gives"], rows), "The staged reply:", transcript([reply.to_param()])
+        table(["Reader", "Result", "It returns"], rows), "The staged reply:", transcript([reply.to_param()])
     )
 
 

@@ -1,5 +1,6 @@
 from loopkit.lessons.conversations.exercise import make
-from loopkit.lessons.conversations.predictions import first_prediction, second_prediction
+from loopkit.lessons.conversations.predictions import longer_chat, same_client
+from loopkit.lessons.conversations.puzzle import three_faulty_agents
 from loopkit.lessons.conversations.widget import investigate
 
-__all__ = ["first_prediction", "investigate", "make", "second_prediction"]
+__all__ = ["investigate", "longer_chat", "make", "same_client", "three_faulty_agents"]

@@ -22,7 +22,7 @@ def chat_costs(turns: int, resend: bool) -> View:
     answer = text_of(reply)
     return stack(
         note(
-            f"The chat opens with “{OPENING}” and ends with “{CLOSING}” The simulator answers: “{answer}”",
+            f"The chat starts with “{OPENING}” and ends with “{CLOSING}” The simulator answers: “{answer}”",
             "good" if "Ada" in answer else "bad",
         ),
         f"{sum(map(sum, tokens.values())):,} input tokens in all",
@@ -33,6 +33,6 @@ def chat_costs(turns: int, resend: bool) -> View:
 def investigate() -> None:
     explore(
         chat_costs,
-        turns=slider("Turns", 2, 30, 8),
+        turns=slider("Turns", 2, 14, 8),
         resend=choice("Each request holds", {"the whole history": True, "the newest message only": False}),
     )

@@ -1,9 +1,11 @@
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from anthropic import BadRequestError
+from anthropic import BadRequestError, BaseModel
+from anthropic.types import Message
 
 from loopkit.kit import (
     DEFAULT_MODEL,
@@ -12,12 +14,14 @@ from loopkit.kit import (
     Exchange,
     Exercise,
     Json,
+    Mistake,
     Trial,
     blocks_of,
     call,
     exchanges,
     expect,
     expect_equal,
+    recording,
     say,
     text_of,
     thinking,
@@ -26,6 +30,7 @@ from loopkit.lessons.toolbox import ORDER_TOOLS
 
 # What a block says. Other fields come and go with the way it is copied, and change nothing.
 SUBSTANCE = ("type", "text", "thinking", "signature", "id", "name", "input")
+HANDLER_OUTPUT = "A result's `content` should be the string that the handler returned for that call."
 
 
 @dataclass(frozen=True)
@@ -42,36 +47,70 @@ def play(trial: Trial, *blocks: Block) -> Round:
     client, stamp = trial.client(say(*blocks)), trial.random.randrange(1000, 9999)
     runs: list[str] = []
 
-    def run(name: str, argument: Any) -> str:
-        expect(
-            isinstance(argument, str), "Pass a call's `input` as keyword arguments: `handler(**call.input)`."
-        )
-        runs.append(argument)
-        return output(name, argument, stamp)
+    def handler_for(name: str) -> Callable[..., str]:
+        def run(*positional: Any, **arguments: Any) -> str:
+            expect(not positional, "Pass a call's `input` as keyword arguments: `handler(**call.input)`.")
+            runs.append(output(name, arguments, stamp))
+            return runs[-1]
 
-    handlers = {
-        "get_order": lambda order_id: run("get_order", order_id),
-        "get_depot": lambda depot_id: run("get_depot", depot_id),
-    }
+        return run
+
+    handlers = {tool["name"]: handler_for(tool["name"]) for tool in ORDER_TOOLS}
     settings: dict[str, Any] = {"model": DEFAULT_MODEL, "max_tokens": 500, "tools": ORDER_TOOLS}
     question: Any = {"role": "user", "content": f"Look into ticket {trial.random.randrange(1000, 9999)}."}
     response = client.messages.create(messages=[question], **settings)
-    returned = trial.call("answer_calls", response, handlers)
-    is_list = isinstance(returned, list | tuple) and all(isinstance(each, dict) for each in returned)
-    expect(is_list, "Return a list of two messages, each a dict with a `role` and `content`.")
-    with suppress(BadRequestError):
-        client.messages.create(messages=[question, *returned], **settings)
+    with recording() as sent:
+        returned = trial.call("answer_calls", response, handlers)
+    trial.logs.append(sent)
+    expect(not sent, "`answer_calls` sent a request. It should only build the two messages.")
+    check_shape(returned)
+    try:
+        with suppress(BadRequestError):
+            client.messages.create(messages=[question, *returned], **settings)
+    except TypeError as error:
+        raise Mistake(f"The SDK cannot send your messages: {error}. {HANDLER_OUTPUT}") from None
     asked, follow_up = exchanges(client)
     return Round(asked.response["content"], follow_up, runs, stamp)
 
 
-def output(name: str, argument: str, stamp: int) -> str:
-    return f"{name} found {argument} in file {stamp}"
+def check_shape(returned: Any) -> None:
+    two_messages = "Return a list of two messages, each a dict with a `role` and a `content`."
+    expect(isinstance(returned, list | tuple), two_messages)
+    for message in returned:
+        expect(not isinstance(message, Message), f"The whole response is not a message. {two_messages}")
+        expect(isinstance(message, dict) and message.keys() >= {"role", "content"}, two_messages)
+        expect(message["role"] != "tool", "Results go in a user message. This API has no `tool` role.")
+        content, place = message["content"], f"The `content` of your {message['role']} message"
+        expect(not isinstance(content, Message), f"{place} is the whole response. Use `response.content`.")
+        expect(
+            not isinstance(content, dict | BaseModel),
+            f"{place} is a single block. It must be a list of blocks, even when there is only one.",
+        )
+        expect(
+            isinstance(content, Iterable) and not isinstance(content, str),
+            f"{place} is a `{type(content).__name__}`. It must be a list of blocks.",
+        )
+        if isinstance(content, list | tuple):
+            expect(
+                not any(isinstance(block, list | tuple) for block in content),
+                f"{place} is a list inside a list. Remove the outer brackets.",
+            )
+            expect(
+                all(
+                    isinstance(block, dict | BaseModel) and not isinstance(block, Message)
+                    for block in content
+                ),
+                f"{place} holds something that is not a block, such as a string or the whole response.",
+            )
+
+
+def output(name: str, arguments: Json, stamp: int) -> str:
+    return f"{name} found {arguments} in file {stamp}"
 
 
 def check_roles(played: Round) -> None:
     roles = [message.get("role") for message in played.follow_up.messages[1:]]
-    expect("tool" not in roles, "Results travel in a user message here. This API has no `tool` role.")
+    expect(roles.count("user") < 2 or "assistant" not in roles, "Put all the results in one user message.")
     expect_equal(roles, ["assistant", "user"], "Return the assistant's turn, then one message of results.")
 
 
@@ -81,10 +120,10 @@ def check_rule_one(played: Round) -> None:
     compared = {"expected": due, "got": kinds}
     expect(
         kinds.count("tool_use") >= due.count("tool_use"),
-        "Your result points at a call that you removed.",
+        "The assistant message has lost a call. Send back all of `response.content`.",
         **compared,
     )
-    expect(len(kinds) >= len(due), "Thinking and text must go back too.", **compared)
+    expect(len(kinds) >= len(due), "The assistant message must keep its thinking and text too.", **compared)
     expect_equal(
         substance(sent), substance(played.received), "The blocks must go back unchanged and in order."
     )
@@ -99,24 +138,26 @@ def check_rule_two(played: Round) -> None:
     calls = {block["id"]: block for block in played.received if block["type"] == "tool_use"}
     expect(
         all(block.get("type") == "tool_result" for block in sent),
-        "The second message should hold `tool_result` blocks and nothing else, whatever the API accepts.",
+        'Every block in the second message needs `"type": "tool_result"`. Add nothing else.',
     )
     ids = sorted(str(block.get("tool_use_id")) for block in sent)
-    expect_equal(ids, sorted(calls), "Each call needs one result, with the call's id as its `tool_use_id`.")
-    arguments = {call_id: next(iter(block["input"].values())) for call_id, block in calls.items()}
+    expect(len(ids) == len(calls), "Each call needs exactly one result.", expected=sorted(calls), got=ids)
+    expect_equal(ids, sorted(calls), "Each result needs the `id` of its call, under the key `tool_use_id`.")
+    due = {call_id: output(block["name"], block["input"], played.stamp) for call_id, block in calls.items()}
     for result in sent:
-        call_id = result["tool_use_id"]
-        said = text_of(result.get("content"), "")
-        due = output(calls[call_id]["name"], arguments[call_id], played.stamp)
-        expect_equal(said, due, "A result's `content` should be what the handler returned for that call.")
-    expect_equal(sorted(played.runs), sorted(arguments.values()), "Each call should run exactly once.")
+        content = result.get("content")
+        is_text_blocks = isinstance(content, list) and all(isinstance(block, dict) for block in content)
+        said = text_of(content, "") if is_text_blocks else content
+        expect_equal(said, due[result["tool_use_id"]], HANDLER_OUTPUT)
+        expect(not result.get("is_error"), "The tool worked, so its result should not have `is_error` set.")
+    expect_equal(sorted(played.runs), sorted(due.values()), "Each call should run exactly once.")
 
 
 def check_round(trial: Trial, *blocks: Block) -> None:
     played = play(trial, *blocks)
     for check in (check_roles, check_rule_one, check_rule_two):
         check(played)
-    expect(not played.follow_up.error, f"The API rejected the follow-up: {played.follow_up.error}")
+    expect(not played.follow_up.error, f"The API rejected your messages: {played.follow_up.error}")
 
 
 def orders(trial: Trial, count: int) -> list[Block]:
@@ -147,9 +188,9 @@ make = Exercise(
         Check("Three calls to two tools get three results", several_calls),
     ],
     hints=[
-        "The first message needs no work: its content is `response.content`, just as it is.",
+        "The content of the first message is `response.content`, unchanged.",
         "For each block of type `tool_use`, `handlers[block.name](**block.input)` runs the tool.",
-        "Build one dict like `result` above for each call, and put that whole list in one user message.",
+        "Build one `tool_result` dict for each call, and put that whole list in one user message.",
     ],
     solution=Path(__file__).with_name("solution.py"),
 )

@@ -9,42 +9,47 @@ def pairing_error(exchange: Exchange) -> str | None:
     return next((name for name, wording in PAIRING_ERRORS.items() if wording in exchange.error), None)
 
 
-def fate_of_the_result(seen: Observation) -> str | None:
+def what_came_back(seen: Observation) -> str | None:
+    if not seen.exchanges:
+        return "not sent" if isinstance(seen.error, ValueError) else None
     exchange = seen.exchanges[-1]
     if exchange.status != 200:
         return pairing_error(exchange)
-    return "asked again" if exchange.stop_reason == "tool_use" else "answered"
+    return "called again" if exchange.stop_reason == "tool_use" else "answered"
 
 
-first_prediction = PredictionSpec(
-    question=("You send the question and the result, without the assistant turn between them. You get:"),
+missing_turn = PredictionSpec(
+    question="You send the question and the result, without the assistant turn between them. You get:",
     options={
-        "A 200: the answer uses the result": "answered",
-        "A 200: the tool is requested again": "asked again",
-        "A 400: a result has an unexpected id": "stray result",
-        "A 400: a call was left without its result": "open call",
+        "A 200, and an answer from the result": "answered",
+        "A 200, and the same call again": "called again",
+        "A `ValueError` from the SDK": "not sent",
+        "A 400 about the result's id": "stray result",
     },
     topic="06.1",
     rests_on=["API"],
-    judge=fate_of_the_result,
+    judge=what_came_back,
     explanation=(
-        "The API has no record of the call that it sent you. It can look for that id only in the message "
-        "before the result, and this request holds no call at all. You will make this mistake at some "
-        "point, and it is a good one to make: it fails at once and names the id.\n\n"
-        "The path says `messages.0.content.1`, although your result is in message 1. The API merges "
-        "neighbouring messages of one role before it counts, so the result became the second block of "
-        "your question."
+        "The API is stateless, so it has no record of the call that it sent you. It looks for that id in "
+        "the message before the result, and this request has no call there.\n\n"
+        "The error's path is `messages.0.content.1`, although your result is in message 1. The API first "
+        "joins neighbouring messages that have the same role."
     ),
     misconceptions={
-        "answered": "That would need the server to remember the id. It keeps nothing between requests.",
-        "asked again": "A stray result is not dropped. The request fails before the model sees any of it.",
-        "open call": "That is the other pairing error. It needs a call in the request, and you removed it.",
+        "answered": "That would need the server to remember the id. It stores nothing between requests.",
+        "called again": "The API does not ignore a result that has no call. The model never saw it.",
+        "not sent": "The SDK does not check the history. It sends the list as you built it.",
     },
-    differs="It expects the other pairing error here. A recording of the real API shows this one.",
+    evidence="The wording and the path are those of a public recording of the real API, on Haiku 4.5.",
     sources=HANDLING_CALLS,
 )
 
-second_prediction = PredictionSpec(
+
+def statuses(seen: Observation) -> tuple[int | None, ...]:
+    return tuple(exchange.status for exchange in seen.exchanges)
+
+
+note_beside_result = PredictionSpec(
     question=(
         "You add a note to the results message, once before the result and once after it. The statuses are:"
     ),
@@ -56,20 +61,26 @@ second_prediction = PredictionSpec(
     },
     topic="06.2",
     rests_on=["API"],
+    judge=statuses,
     explanation=(
-        "Results must open their message. With text in front, the API reports the call as unanswered, "
-        "even though its result is one block further on.\n\n"
-        "Text behind the results is legal, and that is the risk. It reads as the user speaking up after "
-        "the tool. Show the model that pattern and it can conclude that the user speaks next, and end its "
-        "turn with nothing: an `end_turn` of two or three tokens. The agent seems to have given up.\n\n"
-        "How often is not known. The docs say sometimes, and in eight public recordings of such requests "
-        "the model carried on every time. So the simulator does too, unless you stage the silence."
+        "Results must come first in their message. With text before them, the API reports that the call "
+        "has no result.\n\n"
+        "Text after the results is accepted, but it is a risk. The model can learn from it that the user "
+        "speaks after each tool. It may then wait for the user, and end its turn with an empty reply."
     ),
     misconceptions={
         (200, 200): "Order matters here. The API looks for results only at the start of the message.",
-        (200, 400): "Instructions often go first in a prompt, but here they part the call from its result.",
-        (400, 400): "Text is not banned from that message. Half of rule two is advice that nothing enforces.",
+        (
+            200,
+            400,
+        ): "Instructions often go first in a prompt, but here they separate the call from its result.",
+        (400, 400): "The API allows text in that message. It enforces only a part of rule two.",
     },
+    evidence=(
+        "The API's documentation says that the empty reply happens sometimes. In eight public recordings "
+        "of such requests, the model answered every time. So the simulator answers too, unless you stage "
+        "the empty reply."
+    ),
     sources={**HANDLING_CALLS, "Stop reasons": DOCS + "build-with-claude/handling-stop-reasons"},
 )
 
@@ -78,23 +89,27 @@ CARDS = [
     Card(
         ["06.1"],
         "A 400 reports an unexpected `tool_use_id` in a `tool_result` block. What did the loop lose?",
-        "The assistant turn that made the call. It was never stored, or trimming cut it away.",
+        "The assistant turn that made the call. It was never stored, or it was removed later.",
     ),
     Card(
         ["06.2", "review.3"],
-        "Every result is in the message, behind a short note. A 400 says that they are missing. Why?",
-        "Results must open the message. After any other block they do not count.",
+        "Every result is in the message, after a short note. A 400 says that they are missing. Why?",
+        "Results must come first in the message. After any other block, the API does not find them.",
     ),
     Card(
         ["06.2", "review.5"],
-        "Now and then, the reply to a tool result is an empty `end_turn`. What do you look for?",
-        "Text of yours after the results. The API accepts it, but it can cue the model to stop. "
-        "Move it to `system`.",
+        "Sometimes the reply to a tool result is an empty `end_turn`. What do you look for?",
+        "Text of yours after the results. The API accepts it, but it can make the model stop. "
+        "Put it in `system`, from the first request.",
     ),
     Card(
         ["06.1"],
         "A 400 says that each `tool_use` must have a single result. What did the loop do?",
-        "It wrote a result twice, often once when it ran the tool and again when it saved or resumed the "
-        "chat.",
+        "It stored a result twice, often once when the tool ran and again when the chat was resumed.",
+    ),
+    Card(
+        ["06.1"],
+        "Your code puts the current time in `system`. On a newer model, the second request is a 400. Why?",
+        "A thinking block is valid only with the `system` that it was written under. Keep `system` fixed.",
     ),
 ]

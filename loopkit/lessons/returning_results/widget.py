@@ -24,14 +24,14 @@ from loopkit.lessons.toolbox import WEATHER_TOOL, get_weather
 QUESTION = {"role": "user", "content": "What is the weather in Oslo?"}
 NOTE = {"type": "text", "text": "Keep the answer short."}
 KEPT_TYPES = {
-    "untouched": ("text", "tool_use"),
+    "unchanged": ("text", "tool_use"),
     "call only": ("tool_use",),
     "text only": ("text",),
-    "dropped": (),
+    "removed": (),
 }
-LOUD = {
-    "stray result": "Loud: a result has no call in the message before it.",
-    "open call": "Loud: a call has no result at the start of the next message.",
+REJECTIONS = {
+    "stray result": "Rejected: a result has no call in the message before it.",
+    "open call": "Rejected: a call has no result at the start of the next message.",
 }
 
 
@@ -60,32 +60,34 @@ def edited_history(assistant: str, result: str, place: str) -> list[Any]:
 
 def verdict(exchange: Exchange, assistant: str, has_trailing_note: bool) -> View:
     if exchange.error:
-        return note(LOUD.get(pairing_error(exchange) or "", "Loud: the request was rejected."), "bad")
+        return note(REJECTIONS.get(pairing_error(exchange) or "", "Rejected."), "bad")
     if exchange.scenario:
-        return note("Quiet, and staged: a 200, an `end_turn` and no answer. Nothing raises.", "warn")
+        return note("Staged: a 200 with `end_turn` and no answer. Nothing raises.", "warn")
     if has_trailing_note:
-        return note("Quiet: accepted, but the note breaks rule two and can end the turn early.", "warn")
-    if assistant != "untouched":
-        return note(
-            "Quiet: accepted, but the model has lost part of its own turn. That breaks rule one.", "warn"
-        )
-    return note("Both rules hold.", "good")
+        return note("Accepted, but the note breaks rule two and can cause an empty reply.", "warn")
+    if assistant != "unchanged":
+        return note("Accepted, but the model has lost part of its own turn. That breaks rule one.", "warn")
+    return note("Both rules are followed.", "good")
 
 
-def history_on_trial(assistant: str, result: str, place: str, is_staged: bool) -> View:
+def edited_request(assistant: str, result: str, place: str, is_staged: bool) -> View:
     has_trailing_note = place == "after the result" and result != "plain text"
     client = simulate(quiet_end_turn()) if is_staged and has_trailing_note else simulate()
     with suppress(BadRequestError):
         send(client, edited_history(assistant, result, place))
-    idle = ["The staged silence needs a note after a result."] if is_staged and not has_trailing_note else []
+    idle = (
+        ["The empty reply is staged only when a note comes after a result."]
+        if is_staged and not has_trailing_note
+        else []
+    )
     return stack(verdict(exchanges(client)[-1], assistant, has_trailing_note), *idle, transcript(client))
 
 
 def investigate() -> None:
     explore(
-        history_on_trial,
+        edited_request,
         assistant=choice("Assistant turn", list(KEPT_TYPES)),
         result=choice("Result", ["right id", "wrong id", "plain text"]),
         place=choice("Note", ["none", "before the result", "after the result"]),
-        is_staged=toggle("Stage the silent ending"),
+        is_staged=toggle("Stage the empty reply"),
     )

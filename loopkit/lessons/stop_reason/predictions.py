@@ -5,29 +5,34 @@ from loopkit.kit import Card, Observation, PredictionSpec
 from loopkit.lessons import DOCS
 
 
-def false_successes(seen: Observation) -> int:
-    return sum(verdict == "answer" for reason, verdict in seen.value.items() if reason != "end_turn")
+def how_it_ended(seen: Observation) -> str | int | None:
+    exchange = seen.exchanges[-1]
+    return exchange.stop_reason if exchange.status == 200 else exchange.status
 
 
-first_prediction = PredictionSpec(
-    question=('Apart from `end_turn`, how many of the stop reasons come out of this code as "answer"?'),
-    options={"Six of them": 6, "Five of them": 5, "Two of them": 2, "None of them": 0},
+missing_city = PredictionSpec(
+    question="The tool needs a city, so the model writes back to say that it needs one. You get:",
+    options={
+        "A 200 that stops with `pause_turn`": "pause_turn",
+        "A 200 that stops with `end_turn`": "end_turn",
+        "A 200 that stops with `refusal`": "refusal",
+        "A 400 about the missing argument": 400,
+    },
     topic="04.1",
-    rests_on=["SDK", "staged"],
-    judge=false_successes,
+    rests_on=["API"],
+    judge=how_it_ended,
     explanation=(
-        "A stop reason is a field in a successful response. Each of these was a 200, the SDK raised "
-        "nothing, and all that was not `tool_use` fell through to the last line. Was the refund 12, or "
-        "1,250 cut short? Your caller cannot tell.\n\n"
-        "The refusal is the most dangerous. A job that stores it as an answer reports a clean run, and "
-        "you find the hole in your data weeks later."
+        "`end_turn` means that the model has finished writing and that the user speaks next. It does not "
+        "mean that the task succeeded. A question to the user, or an apology, also ends with `end_turn`.\n\n"
+        "So stop the loop and show the text, but keep the history: the user may answer. To know whether a "
+        "task was done, look at which tools ran."
     ),
     misconceptions={
-        5: "None is held back, not even a refusal or the schema failure. The SDK raises for neither.",
-        2: "The two cut-offs get through, and so do pauses, markers, refusals and schema failures.",
-        0: "Bad endings do not raise. The SDK raises when a request fails, and these requests succeeded.",
+        "pause_turn": "`pause_turn` is only for tools that the API runs. It never means waiting for a user.",
+        "refusal": "`refusal` means that a safety policy stopped the reply. Here no policy was involved.",
+        400: "The request was valid. A required argument is a rule for the model's call, not for the user.",
     },
-    differs="It lists seven stop reasons. The SDK's `StopReason` also has `schema_enforcement_failed`.",
+    evidence="A live model sometimes guesses a missing argument and calls the tool, instead of asking.",
     sources={"Stop reasons": DOCS + "build-with-claude/handling-stop-reasons"},
 )
 
@@ -40,8 +45,8 @@ def what_the_sdk_did(seen: Observation) -> str | None:
     return {None: "blanks", "end_turn": "defaults"}.get(seen.value)
 
 
-second_prediction = PredictionSpec(
-    question=("The server sends a stop reason that was invented after your SDK was released. The SDK:"),
+new_stop_reason = PredictionSpec(
+    question="The server sends a stop reason that was invented after your SDK was released. The SDK:",
     options={
         "Raises a validation error": "raises",
         "Gives you the new string": "passes",
@@ -52,17 +57,17 @@ second_prediction = PredictionSpec(
     rests_on=["SDK", "staged"],
     judge=what_the_sdk_did,
     explanation=(
-        "The SDK builds its objects without enforcing their types, so that an old client keeps working "
-        "when the API gains something new. This value is made up, but a real one would reach you in the "
-        "same way.\n\n"
-        "So even a branch for every value in today's list is not enough. Only a last branch of your own, "
-        "one that raises, will tell you that the list has changed."
+        "The SDK does not check a response against its types, so that an old client keeps working when "
+        "the API adds something.\n\n"
+        "So a branch for every value in today's list is not enough. Add a last branch that raises. "
+        "Nothing else will tell you that the list has changed."
     ),
     misconceptions={
-        "raises": "The declared type helps your editor. The SDK does not hold the server to it.",
-        "blanks": "Nothing is blanked. You see `None` only in a stream that has not ended yet.",
-        "defaults": "There is no safe default. `end_turn` would claim a success that nobody reported.",
+        "raises": "The declared type helps your editor. The SDK does not enforce it.",
+        "blanks": "The SDK replaces nothing. You see `None` only in a streamed reply that has not ended.",
+        "defaults": "There is no safe default. `end_turn` would report an ending that did not happen.",
     },
+    evidence="`budget_exhausted` is made up. A real new value would reach your code in the same way.",
     sources={"API versions": DOCS + "api/versioning"},
 )
 
@@ -70,25 +75,30 @@ second_prediction = PredictionSpec(
 CARDS = [
     Card(
         ["04.1"],
-        "A loop continues on `tool_use` and returns the text otherwise. What does it pass off as an answer?",
-        "Six other endings: the two cut-offs, a pause, a refusal, a stop sequence and a schema failure. "
+        "A job marks a ticket as solved when the reply stops with `end_turn`. What can go wrong?",
+        "A question to the user, or an apology, also stops with `end_turn`. It means that the turn is over, "
+        "not that the task was done.",
+    ),
+    Card(
+        ["04.1"],
+        "A loop continues on `tool_use` and otherwise returns the text. Which other endings become answers?",
+        "Two kinds of cut-off reply, a pause, a refusal, a stop sequence and a schema failure. "
         "Only `end_turn` means finished.",
     ),
     Card(
         ["04.1"],
         "A reply stops with `schema_enforcement_failed` and holds a call. What do you do with it?",
-        "Discard the reply and run nothing. Older material lists seven stop reasons, and this is the eighth.",
+        "Discard the reply, and do not run the call.",
     ),
     Card(
         ["04.2"],
-        "The API sends a stop reason that is newer than your SDK. What stands between it and your users?",
-        "Only your own last branch, so make that raise. The SDK hands over the new string without complaint.",
+        "The API sends a stop reason that is newer than your SDK. What stops it from becoming an answer?",
+        "Only a last branch in your own code that raises. The SDK gives you the new string with no error.",
     ),
     Card(
         ["04.1", "review.1"],
-        "A question in the Claude Certified Architect exam asks what should drive a basic loop. "
-        "What does it want?",
-        "Continue on `tool_use`, finish on `end_turn`, and treat a cap as a guard. "
-        "The exam dwells on those two. Your code needs all eight.",
+        "The Claude Certified Architect exam asks what controls a basic loop. What is the answer?",
+        "Continue on `tool_use` and finish on `end_turn`. A limit on requests is only for safety. "
+        "Production code also needs the other six stop reasons.",
     ),
 ]

@@ -30,16 +30,17 @@ CAUSES = {
         {"tools": [WEATHER_TOOL]},
         (scenarios.schema_failure(scenarios.call("get_weather", city=59.9)),),
     ),
-    "a value from the future": Cause(COUNT, staged=(scenarios.future_stop_reason(),)),
+    "an unknown value": Cause(COUNT, staged=(scenarios.future_stop_reason(),)),
 }
 
 
-def ending_three_ways(cause: Cause) -> View:
+def ending_and_step(cause: Cause) -> View:
     request: dict[str, Any] = {"model": DEFAULT_MODEL, "max_tokens": 300, **cause.settings}
     reply = simulate(*cause.staged).messages.create(
         messages=[{"role": "user", "content": cause.question}], **request
     )
-    fields = {name: value for name, value in reply.to_dict().items() if name.startswith(("content", "stop_"))}
+    fields = {name: value for name, value in reply.to_dict().items() if name.startswith("stop_") and value}
+    fields["block types"] = ", ".join(block.type for block in reply.content)
     text = text_of(reply)
     taken = "run_tools" if reply.stop_reason == "tool_use" else "finish"
     does = "Runs the tools." if taken == "run_tools" else f"Reports success, with the answer “{text}”"
@@ -47,11 +48,11 @@ def ending_three_ways(cause: Cause) -> View:
     return columns(
         {
             f"The {'staged' if cause.staged else 'simulated'} reply to “{cause.question}”": code(fields),
-            "What two branches do": note(does, "good" if taken == right.step else "bad"),
-            "What to do": note(f"`{right.step}`\n\n{right.why}"),
+            "What `two_branches` does": note(does, "good" if taken == right.step else "bad"),
+            "The right step": note(f"`{right.step}`\n\n{right.why}"),
         }
     )
 
 
 def investigate() -> None:
-    explore(ending_three_ways, cause=choice("Ending", CAUSES))
+    explore(ending_and_step, cause=choice("Ending", CAUSES))

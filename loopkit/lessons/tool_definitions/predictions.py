@@ -1,3 +1,5 @@
+from pydantic import ValidationError
+
 from loopkit.kit import Card, Observation, PredictionSpec
 from loopkit.lessons import DOCS
 
@@ -6,10 +8,11 @@ BANDS = {10: range(5, 13), 15: range(13, 35), 100: range(35, 250), 600: range(25
 
 
 def nearest_count(seen: Observation) -> int | None:
-    return next((option for option, band in BANDS.items() if seen.value in band), None)
+    tokens = seen.exchanges[-1].usage["input_tokens"]
+    return next((option for option, band in BANDS.items() if tokens in band), None)
 
 
-first_prediction = PredictionSpec(
+unused_tool = PredictionSpec(
     question=(
         '"Hello" alone is about 10 input tokens. With `weather_tool` attached and never called, it is about:'
     ),
@@ -18,77 +21,83 @@ first_prediction = PredictionSpec(
     rests_on=["API"],
     judge=nearest_count,
     explanation=(
-        "When a request has tools, the API writes a system prompt that tells the model how to call them, "
-        "and puts your definitions in it. On Haiku 4.5 those instructions are 496 tokens. You pay for them "
-        "once a request, however many tools there are, and for each definition on top.\n\n"
-        "All of it is billed again on every call of a loop. Save by leaving out tools that the task "
-        "cannot need, not by starving the descriptions of those it does."
+        "When a request has tools, the API adds instructions that tell the model how to call them. On "
+        "Haiku 4.5 they are 496 tokens. You pay for them once in each request, plus each definition.\n\n"
+        "To save tokens, leave out the tools that the task cannot need. Do not shorten the descriptions "
+        "of the others."
     ),
     misconceptions={
-        10: "The model has to read a tool in order to pass it over, so it costs the same unused.",
-        15: "The name is not enough to choose by. The description and the schema go to the model too.",
+        10: "The model has to read a tool to decide not to use it. So an unused tool costs the same.",
+        15: "The model reads more than the name. It also gets the description and the schema.",
         100: "That covers your JSON, but not the instructions that the API adds around it.",
     },
     sources={"Pricing": DOCS + "about-claude/pricing"},
 )
 
 
-def fate_of_the_tool(seen: Observation) -> str | None:
-    if not seen.exchanges:
-        return "not sent" if isinstance(seen.error, TypeError) else None
-    exchange = seen.exchanges[-1]
-    if exchange.status != 200:
-        return "rejected" if "input_schema" in exchange.error else None
-    return "called" if exchange.stop_reason == "tool_use" else "ignored"
+def amount_that_arrived(seen: Observation) -> str | None:
+    if seen.exchanges[-1].status == 400:
+        return "rejected"
+    if seen.error:
+        return "raises" if isinstance(seen.error, ValidationError) else None
+    [call] = seen.exchanges[-1].response["content"]
+    return {250: "unchanged", 100: "lowered"}.get(call["input"]["amount"])
 
 
-second_prediction = PredictionSpec(
-    question=(
-        "You define a tool with only a name and a description, and ask a question that needs it. You get:"
-    ),
+amount_over_maximum = PredictionSpec(
+    question="The schema allows at most 100, and the model writes a call with 250. Your code gets:",
     options={
-        "A 400 that asks for a schema": "rejected",
-        "A 200, and a call with empty input": "called",
-        "A 200, with the tool ignored": "ignored",
-        "A `TypeError` before anything is sent": "not sent",
+        "The call, with an amount of 250": "unchanged",
+        "The call, with an amount of 100": "lowered",
+        "A 400 that names the amount": "rejected",
+        "A validation error from the SDK": "raises",
     },
     topic="05.2",
-    rests_on=["API"],
-    judge=fate_of_the_tool,
+    rests_on=["SDK", "staged"],
+    judge=amount_that_arrived,
     explanation=(
-        "A call's `input` is always an object, and each of your tools must say what that object looks "
-        'like. "No arguments" is a schema too: `"input_schema": {"type": "object", "properties": {}}`. '
-        "In a new cell, add that to `clock` and send the request again.\n\n"
-        "In the error's path, `tools.0` is your first tool and `custom` is the API's word for one that "
-        "you define yourself."
+        "The schema is text that the model reads. The model usually follows it, but by default neither "
+        "the API nor the SDK compares a call with it.\n\n"
+        "So treat `input` as you treat a form that a user filled in. Check every limit that matters in "
+        "your own code, before the function runs."
     ),
     misconceptions={
-        "called": "That is what an empty schema gets you. A missing one is not taken to be empty.",
-        "ignored": "The API does not skip a bad tool. One faulty definition fails the whole request.",
-        "not sent": "A type checker would object, but at run time the SDK sends your dict as it stands.",
+        "lowered": "Nothing corrects a call. You get the arguments as the model wrote them.",
+        "rejected": "A 400 reports a fault in your request. Here the fault is in the reply.",
+        "raises": "The SDK sends your schema to the API. It does not use it to check the reply.",
     },
-    differs="It shows tools with only a name and a description. The API rejects those.",
-    sources={"Defining tools": DOCS + "agents-and-tools/tool-use/define-tools"},
+    evidence=(
+        "The wrong call is staged, because a live model makes this mistake only sometimes. A tool with "
+        '`"strict": true` has its types enforced, but its schema may not contain `maximum`.'
+    ),
+    sources={
+        "Defining tools": DOCS + "agents-and-tools/tool-use/define-tools",
+        "Schema rules": DOCS + "build-with-claude/structured-outputs/schema-rules",
+    },
 )
 
 
 CARDS = [
     Card(
         ["05.1"],
-        "You attach one small tool, and a bare greeting now takes about 600 input tokens. Why so many?",
-        "Tools bring a system prompt of their own, 496 tokens on Haiku 4.5. "
-        "That and each definition are input on every call, used or not.",
+        "You attach one small tool, and a short greeting now takes about 600 input tokens. Why so many?",
+        "The API adds instructions for using tools, 496 tokens on Haiku 4.5. "
+        "They and each definition are input in every request, used or not.",
+    ),
+    Card(
+        ["05.2"],
+        "A tool's schema limits refunds to 100, and a refund of 250 was paid. Where should the limit be?",
+        "In the code that runs the tool. The schema guides the model, and by default nothing enforces it.",
     ),
     Card(
         ["05.2"],
         "A tool takes no arguments, so you gave it only a name and a description. The request is a 400. "
         "What is missing?",
-        '`input_schema`, which is always required. `{"type": "object", "properties": {}}` will do.',
+        '`input_schema`, which is always required. Use `{"type": "object", "properties": {}}`.',
     ),
     Card(
         ["05.2"],
-        "The model keeps passing a topic to the tool that wants an id. What do you edit first?",
-        "The descriptions. Say what each tool does, what it takes, what it returns and when to use the "
-        "other one.",
+        "The model often passes a topic to a tool that needs an id. What do you edit first?",
+        "The descriptions. Say what each tool does, what it takes, what it returns and when not to use it.",
     ),
 ]

@@ -23,6 +23,8 @@ from loopkit.lessons.toolbox import WEATHER_TOOL, get_weather
 
 QUESTION = "What is the weather in Oslo?"
 MOST_TOOLS = 20
+# One line for each field, so that the box and the chart fit on a small screen together.
+DEFINITION = "{" + ",\n ".join(f'"{key}": {json.dumps(value)}' for key, value in WEATHER_TOOL.items()) + "\n}"
 
 
 def ask(client: Anthropic, tools: list[Any]) -> Message:
@@ -40,11 +42,11 @@ def what_ran(reply: Message, dispatch: bool) -> View:
     fitting = [call for call in calls if call.name == "get_weather" and call.input.keys() == {"city"}]
     results = [get_weather(str(call.input["city"])) for call in fitting if dispatch]
     asked = ", ".join(f"`{call.name} {json.dumps(call.input)}`" for call in calls) or "no tool"
-    misfit = " That does not fit `get_weather(city)`, so your code declines." if calls and not fitting else ""
+    misfit = " Your code has no function with that name and those arguments." if calls and not fitting else ""
     return note(
-        f"Accepted. To “{QUESTION}” the simulator asks for {asked}.{misfit}\n\n"
+        f"Accepted. Asked “{QUESTION}”, the simulated model calls {asked}.{misfit}\n\n"
         f"Runs of the Python function: {len(results)}. {' '.join(results)}",
-        "good",
+        "good" if fitting else "warn",
     )
 
 
@@ -66,7 +68,7 @@ def definition_in_use(typed: str, count: int, dispatch: bool) -> View:
         for size, total in tokens.items()
     }
     return stack(
-        what_ran(replies[count], dispatch),
+        what_ran(replies[1], dispatch),
         bars(rows, ["the question", "the first tool", "more tools of the same size"], "tokens", scale=2000),
         details("The request that was sent", code(exchanges(client)[-1].request)),
     )
@@ -75,7 +77,7 @@ def definition_in_use(typed: str, count: int, dispatch: bool) -> View:
 def investigate() -> None:
     explore(
         definition_in_use,
-        typed=text("Definition", json.dumps(WEATHER_TOOL, indent=2)),
+        typed=text("Definition", DEFINITION),
         count=slider("Tools", 1, MOST_TOOLS, 3),
         dispatch=toggle("My code runs the call"),
     )

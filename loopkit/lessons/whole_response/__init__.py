@@ -1,5 +1,5 @@
 from loopkit.lessons.whole_response.exercise import make
-from loopkit.lessons.whole_response.predictions import first_prediction, second_prediction
+from loopkit.lessons.whole_response.predictions import higher_limit, system_prompt_once
 from loopkit.lessons.whole_response.widget import investigate
 
-__all__ = ["first_prediction", "investigate", "make", "second_prediction"]
+__all__ = ["higher_limit", "investigate", "make", "system_prompt_once"]

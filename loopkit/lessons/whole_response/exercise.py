@@ -1,4 +1,7 @@
+from collections.abc import Mapping
+from decimal import Decimal
 from math import isclose
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +11,7 @@ from loopkit.kit import (
     DEFAULT_MODEL,
     Check,
     Exercise,
+    Mistake,
     Scenario,
     Trial,
     expect,
@@ -15,6 +19,7 @@ from loopkit.kit import (
     normal,
     quiet_end_turn,
     refusal,
+    say,
 )
 
 KEYS = ["finished", "stop_reason", "cost"]
@@ -28,28 +33,67 @@ def reply_to_counting(trial: Trial, scenario: Scenario, max_tokens: int = 500) -
 
 
 def check_receipt(trial: Trial, response: Message, if_finished_is_wrong: str) -> None:
-    usd_in, usd_out = trial.random.randrange(11, 40) / 10, trial.random.randrange(51, 200) / 10
+    # Prices with many digits, so that rounding changes the cost.
+    usd_in, usd_out = (
+        trial.random.randrange(1101, 4000, 10) / 1000,
+        trial.random.randrange(5103, 9000, 10) / 1000,
+    )
     receipt = trial.call("receipt", response, usd_in, usd_out)
-    is_complete = isinstance(receipt, dict) and receipt.keys() >= set(KEYS)
+    is_complete = isinstance(receipt, Mapping) and receipt.keys() >= set(KEYS)
     expect(is_complete, "Return a dict with these three keys.", expected=KEYS, got=receipt)
     expect_equal(receipt["stop_reason"], response.stop_reason, "`stop_reason` should be the response's own.")
-    expect_equal(receipt["finished"], response.stop_reason == "end_turn", if_finished_is_wrong)
-    check_cost(receipt["cost"], response, usd_in, usd_out)
+    finished = receipt["finished"]
+    expect(finished in (True, False), f"`finished` should be `True` or `False`, not `{finished!r}`.")
+    expect_equal(finished, response.stop_reason == "end_turn", if_finished_is_wrong)
+    check_cost(trial, receipt["cost"], response, usd_in, usd_out)
 
 
-def check_cost(cost: Any, response: Message, usd_in: float, usd_out: float) -> None:
+def check_cost(trial: Trial, cost: Any, response: Message, usd_in: float, usd_out: float) -> None:
     read, written = response.usage.input_tokens / 1e6, response.usage.output_tokens / 1e6
     right = read * usd_in + written * usd_out
-    expect(isinstance(cost, int | float), "`cost` should be a number of dollars.", expected=right, got=cost)
-    slips = {
-        (read + written) * usd_in: "Output has its own rate; your total is too low.",
-        read * usd_out + written * usd_in: "The two prices have changed places.",
-        written * usd_out: "The input is billed too.",
-        right * 1e6: "The prices are for a million tokens, not for one.",
-    }
-    advice = next((text for total, text in slips.items() if isclose(cost, total)), "The cost is off.")
-    prices = f"A million tokens cost ${usd_in:.2f} in and ${usd_out:.2f} out."
-    expect(isclose(cost, right), f"{advice} {prices}", expected=right, got=cost)
+    expect(
+        isinstance(cost, Real | Decimal), "`cost` should be a number of dollars.", expected=right, got=cost
+    )
+    if isclose(cost, right):
+        return
+    known = cost_mistakes(read, written, usd_in, usd_out)
+    advice = next((text for total, text in known if isclose(cost, total)), None)
+    if not advice and trial.call("receipt", response, usd_in * 2, usd_out * 2)["cost"] == cost:
+        advice = "Your cost does not change when the prices do. Use `usd_in` and `usd_out`."
+    usage = response.usage
+    raise Mistake(
+        f"{advice or 'The cost is wrong.'} This reply has {usage.input_tokens} input tokens at ${usd_in} a "
+        f"million, and {usage.output_tokens} output tokens at ${usd_out} a million.",
+        expected=right,
+        got=cost,
+    )
+
+
+def cost_mistakes(read: float, written: float, usd_in: float, usd_out: float) -> list[tuple[float, str]]:
+    """The total that each known mistake gives. `read` and `written` are in millions of tokens."""
+    input_cost, output_cost = read * usd_in, written * usd_out
+    right = input_cost + output_cost
+    half_divided = "Only one of the two parts is divided by a million. Put brackets around the sum."
+    return [
+        ((read + written) * usd_in, "You used the input price for the output too."),
+        ((read + written) * usd_out, "You used the output price for the input too."),
+        (read * usd_out + written * usd_in, "You swapped the two prices."),
+        (output_cost, "The input is missing from your total."),
+        (input_cost, "The output is missing from your total."),
+        (read * (usd_in + usd_out), "You used `input_tokens` for both parts."),
+        (written * (usd_in + usd_out), "You used `output_tokens` for both parts."),
+        (input_cost * 1e6 + output_cost, half_divided),
+        (input_cost + output_cost * 1e6, half_divided),
+        (right * 1e6, "The prices are for a million tokens, not for one."),
+        *(
+            (right * 10**zeros, f"You divided by {10 ** (6 - zeros):,}. The prices are for 1,000,000 tokens.")
+            for zeros in (-1, 1, 2, 3)
+        ),
+        *(
+            (round(right, digits), "The cost is rounded. One request costs very little, so keep every digit.")
+            for digits in range(9)
+        ),
+    ]
 
 
 def finished_reply(trial: Trial) -> None:
@@ -69,7 +113,12 @@ def empty_reply(trial: Trial) -> None:
 
 def refused_reply(trial: Trial) -> None:
     response = reply_to_counting(trial, refusal("1, 2,"))
-    check_receipt(trial, response, "A refusal is not finished either. Test for the one ending that is.")
+    check_receipt(trial, response, "A refusal is not finished. Only `end_turn` is.")
+
+
+def other_ending(trial: Trial) -> None:
+    response = reply_to_counting(trial, say("1, 2,", stop_reason="pause_turn"))
+    check_receipt(trial, response, "There are more stop reasons than you have seen. Test for `end_turn`.")
 
 
 make = Exercise(
@@ -80,9 +129,10 @@ make = Exercise(
         Check("A reply that was cut off", cut_off_reply),
         Check("An empty reply", empty_reply),
         Check("A reply that ends in a refusal", refused_reply),
+        Check("A reply that ends in some other way", other_ending),
     ],
     hints=[
-        "All you need is in `response.stop_reason` and `response.usage`. Leave `content` alone.",
+        "All you need is in `response.stop_reason` and `response.usage`. You do not need `content`.",
         'Exactly one stop reason means finished: `"end_turn"`.',
         "Multiply each token count by its own price, add the two, and divide by 1,000,000.",
     ],

@@ -2,18 +2,18 @@ from loopkit.kit import Card, Observation, PredictionSpec
 from loopkit.lessons import DOCS
 
 
-def what_moved(seen: Observation) -> str | None:
-    small, large = seen.value
-    if large.output_tokens == 4000:
+def what_changed(seen: Observation) -> str | None:
+    small, large = (exchange.usage for exchange in seen.exchanges)
+    if large["output_tokens"] == 4000:
         return "reserved"
-    if large.input_tokens != small.input_tokens:
-        return "prompted" if large.input_tokens > small.input_tokens else None
+    if large["input_tokens"] != small["input_tokens"]:
+        return "prompted" if large["input_tokens"] > small["input_tokens"] else None
     # A live model words its greeting differently each time, so only a clear change counts.
-    growth = large.output_tokens / small.output_tokens
+    growth = large["output_tokens"] / small["output_tokens"]
     return "longer" if growth > 2 else "same" if growth >= 0.5 else None
 
 
-first_prediction = PredictionSpec(
+higher_limit = PredictionSpec(
     question="You raise `max_tokens` from 100 to 4,000 and send the same greeting. In `usage`:",
     options={
         "The output count becomes 4,000": "reserved",
@@ -23,56 +23,53 @@ first_prediction = PredictionSpec(
     },
     topic="02.1",
     rests_on=["API"],
-    judge=what_moved,
+    judge=what_changed,
     explanation=(
-        "`max_tokens` is the point at which the server cuts a reply off. One that ends sooner never meets "
-        "it, and `usage` counts only what was read and written.\n\n"
-        "So leave room. A generous limit costs nothing until it is used, while a tight one buys you half "
-        "an answer that you still pay for."
+        "`max_tokens` is the point at which the server cuts a reply off. It has no effect on a reply that "
+        "ends sooner, and `usage` counts only what was read and written.\n\n"
+        "So set a high limit. The unused part is free, but you pay for a reply that was cut off."
     ),
     misconceptions={
-        "reserved": "The limit reserves nothing. You are billed for tokens written, not for room.",
-        "longer": "The limit is not a length to aim for. For a longer reply, ask in the prompt.",
+        "reserved": "The limit reserves nothing. You pay for the tokens that the model writes.",
+        "longer": "The model does not try to reach the limit. For a longer reply, ask in the prompt.",
         "prompted": "The limit is a setting for the server. It is not added to the prompt.",
     },
     sources={"Messages API reference": DOCS + "api/messages"},
 )
 
 
-def fate_of_the_turn(seen: Observation) -> str | None:
-    if isinstance(seen.error, TypeError) and len(seen.exchanges) == 1:
-        return "not sent"
-    earlier, later = seen.exchanges
-    if later.status != 200:
-        return "rejected" if "Extra inputs" in later.error else None
-    added = later.usage["input_tokens"] - earlier.usage["input_tokens"]
-    return "converted" if added > earlier.usage["output_tokens"] / 2 else "skipped"
+def second_against_first(seen: Observation) -> str | None:
+    first, second = seen.exchanges
+    if second.status != 200:
+        return "rejected" if second.status == 400 else None
+    growth = second.usage["input_tokens"] - first.usage["input_tokens"]
+    return "more" if growth > 0 else "fewer" if growth < 0 else None
 
 
-second_prediction = PredictionSpec(
-    question="You append the response object itself to `messages` and call again. You get:",
+system_prompt_once = PredictionSpec(
+    question="Request 1 has a long system prompt. Request 2 has the whole history, and no `system`. It gets:",
     options={
-        "A 200, with the reply read as a turn": "converted",
-        "A 200, with that turn left out": "skipped",
-        "A `TypeError` before anything is sent": "not sent",
-        "A 400 about an extra field": "rejected",
+        "A 200, with more input tokens than request 1": "more",
+        "A 200, with fewer input tokens than request 1": "fewer",
+        "A 400, because the system prompt is now missing": "rejected",
     },
     topic="02.2",
-    rests_on=["SDK", "API"],
-    judge=fate_of_the_turn,
+    rests_on=["API"],
+    judge=second_against_first,
     explanation=(
-        "The SDK sent the whole object, with its `id`, `usage` and the rest. A message in a request has "
-        "no such fields, and the API names the first one that it meets. Read `messages.1.id` as a path: "
-        "the message at index 1, field `id`.\n\n"
-        'Append `{"role": "assistant", "content": reply.content}`, or `reply.to_param()`, which builds '
-        "the same thing."
+        "The system prompt is not part of `messages`, and the API does not store it. In request 2 the "
+        "model did not read your instructions, and no error told you so.\n\n"
+        "Send the same `system` in every request of a conversation. You pay for it each time."
     ),
     misconceptions={
-        "converted": "The SDK turns an object into JSON, but it does not trim the object to fit.",
-        "skipped": "The API does not skip what it cannot use. One unknown field fails the whole request.",
-        "not sent": "The SDK's types are for your editor. It does not check what is inside `messages`.",
+        "more": "The history grew by two short messages, but the long system prompt was not sent again.",
+        "rejected": "`system` is optional, and the API has no record of request 1 to compare with.",
     },
-    sources={"Messages API reference": DOCS + "api/messages"},
+    evidence=(
+        "This is the result on Haiku 4.5. Some newer models do reject a changed `system`, when the history "
+        "holds their reasoning. Notebook 6 shows that case."
+    ),
+    sources={"Working with messages": DOCS + "build-with-claude/working-with-messages"},
 )
 
 
@@ -81,7 +78,13 @@ CARDS = [
         ["02.1"],
         "Replies are about 50 tokens long. You raise `max_tokens` from 200 to 4,000. "
         "What happens to the bill?",
-        "Nothing. The limit is a ceiling, and you pay for the tokens that are really read and written.",
+        "Nothing. `max_tokens` is only an upper limit. You pay for the tokens that are read and written.",
+    ),
+    Card(
+        ["02.2"],
+        "An assistant follows its system prompt in the first reply, and ignores it in all later ones. "
+        "What do you check?",
+        "That every request has `system`. It is not part of `messages`, and the API does not store it.",
     ),
     Card(
         ["02.2"],
