@@ -13,8 +13,9 @@ from loopkit.primm.exercises.checking import (
     expect,
     expect_equal,
     load,
+    load_offline,
 )
-from loopkit.primm.exercises.exercise import Exercise, fill_cell
+from loopkit.primm.exercises.exercise import Exercise, fill_cell, kernel_history
 from loopkit.primm.exercises.time_limit import TimeLimit
 from loopkit.primm.flashcards import Card, offer_export, study
 from loopkit.primm.kernel import is_teaching, learner_store, shell

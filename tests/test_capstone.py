@@ -92,12 +92,21 @@ def test_a_learner_builds_the_assistant_and_takes_the_loop_away(tmp_path):
     assert alone.stdout.strip() == "run_agent", alone.stderr
 
 
-def test_saving_again_is_harmless_but_other_content_is_never_replaced(tmp_path):
-    path = tmp_path / "min løkke.py"
-    for _ in range(2):
-        assert "passes 27 of 27" in repr(save_source(LOOP, path))
-    assert "holds something else" in repr(save_source(f"{LOOP}# newer\n", path))
-    assert path.read_text(encoding="utf-8") == LOOP
+def test_saving_again_updates_the_file_and_keeps_each_earlier_one(tmp_path):
+    path, versions = tmp_path / "min løkke.py", [LOOP, LOOP, f"{LOOP}# second\n", f"{LOOP}# third\n"]
+    shown = [repr(save_source(source, path)) for source in versions]
+    assert "is now min løkke.py.2.bak" in shown[-1]
+    assert {file.name: file.read_text(encoding="utf-8") for file in tmp_path.iterdir()} == {
+        "min løkke.py": versions[3],
+        "min løkke.py.1.bak": versions[0],
+        "min løkke.py.2.bak": versions[2],
+    }
+
+
+def test_a_file_that_holds_no_loop_is_never_replaced(tmp_path):
+    (path := tmp_path / "notes.py").write_text("# mine")
+    assert "something other than a loop" in repr(save_source(LOOP, path))
+    assert path.read_text() == "# mine"
 
 
 def test_an_unfinished_loop_is_saved_with_its_true_score(tmp_path):
@@ -111,10 +120,11 @@ def test_an_unfinished_loop_is_saved_with_its_true_score(tmp_path):
     ("source", "name", "reason"),
     [
         (f"{LOOP}\ndef helper():\n    import loopkit.doctor\n", "loop.py", "without loopkit"),
-        (edited(LOOP, {"import time\n": ""}), "loop.py", "NameError"),
+        (f"{LOOP}\nLIMIT = missing\n", "loop.py", "NameError"),
+        (LOOP, "json.py", "does not import"),
         (LOOP, "nowhere/loop.py", "cannot be written"),
     ],
-    ids=["loopkit", "missing name", "missing folder"],
+    ids=["loopkit", "missing name", "hides a module", "missing folder"],
 )
 def test_what_cannot_be_saved_gets_a_reason_and_no_file(tmp_path, source, name, reason):
     assert reason in repr(save_source(source, tmp_path / name))

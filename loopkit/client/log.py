@@ -106,9 +106,11 @@ class CellLog:
     def __init__(self, ipython: Any) -> None:
         self.previous: Log = deque()
         self.current: Log = deque()
+        self.results: list[Any] = []  # IPython's record of each cell, for finding the learner's code
         if ipython:
             ipython.events.register("pre_run_cell", self.start)
             ipython.events.register("post_run_cell", self.stop)
+            ipython.events.register("post_run_cell", self.results.append)
         self.start()
 
     def start(self, _: object = None) -> None:

@@ -3,14 +3,12 @@ import time
 
 import pytest
 from support.frontend import Frontend
-from support.workbook import edited
 
 from loopkit.kit import Check, Exercise, expect_equal
-from loopkit.lessons import errors_and_retries, the_loop
+from loopkit.lessons import errors_and_retries
 from loopkit.lessons.conversations import make
 from loopkit.primm.exercises import time_limit
 from loopkit.primm.exercises.checking import load, run_check
-from loopkit.primm.exercises.learner_source import gather
 
 MESSAGES = '[{"role": "user", "content": text}]'
 SEND = f'client.messages.create(model="claude-haiku-4-5", max_tokens=9, messages={MESSAGES})'
@@ -76,10 +74,10 @@ def test_feedback_hints_and_the_solution_in_a_kernel(tmp_path):
         notebook.click("check", "Show the solution")
         assert "def chat" in notebook.text("check")
 
-        assert "earlier version" not in notebook.text("check")
+        assert "the version before" not in notebook.text("check")
         with pytest.raises(AssertionError, match="SyntaxError"):
             notebook.run("make", "def chat(client, history, text)")
-        assert "earlier version" in notebook.run("check")
+        assert "the version before" in notebook.run("check")
 
 
 def graded(source, *checks):
@@ -140,64 +138,3 @@ def test_logging_an_interrupt_and_asyncio_in_a_kernel(tmp_path):
         with pytest.raises(AssertionError, match="KeyboardInterrupt"):
             notebook.run("check")
         assert notebook.cells["check"].outputs[-1].traceback == ["You interrupted the check."]
-
-
-def test_gathering_takes_the_newest_definitions_and_all_that_they_need():
-    cells = [
-        "import json, os\nfrom dataclasses import dataclass",
-        "from loopkit import MODEL, connect\nclient = connect()",
-        "def helper(): return 'old'\nreply = 'not wanted'",
-        "class Base: pass\nTABLE = {}\nTABLE['a'] = 1\nTABLE.update(b=2)",
-        "# Why it is here.\n@dataclass\nclass Thing(Base):\n    size: int = 1\nprint('noise')",
-        "def helper(): return json.dumps(TABLE)",
-        "def helper(:",
-        "def main(client):\n    reply = helper()\n    return reply, Thing().size, MODEL, Thing.kind",
-        "class Base: kind = 'new'",
-    ]
-    source = gather(["main"], cells, {"MODEL": "some-model", "reply": "not wanted"})
-    assert load(source)["main"](None) == ('{"a": 1, "b": 2}', 1, "some-model", "new")
-    assert "# Why it is here." in source
-    assert not any(word in source for word in ("loopkit", "import os", "noise", "not wanted", "old"))
-
-
-@pytest.mark.parametrize(
-    "cells",
-    [
-        ["try:\n import no_such as m\nexcept ImportError:\n import math as m", "f = lambda: m.isqrt(49)"],
-        ["N = 3\nif N > 5:\n N = 0\nelse:\n M = 4", "def f(): return N + M"],
-        ["def f(): return 3", "f = (lambda g: lambda: g() * 2)(f)", "f = (lambda g: lambda: g() + 1)(f)"],
-        ["def f(): return 0", "get_ipython().run_cell_magic('time', '', 'def f(): return 7')"],
-        ["def f(): return 7", "get_ipython().run_cell_magic('writefile', 'f.py', 'def f(): return 0')"],
-    ],
-    ids=["try", "if", "wrapped twice", "timed", "written but not run"],
-)
-def test_gathering_follows_other_ways_to_define_a_name(cells):
-    assert load(gather(["f"], cells, {}))["f"]() == 7
-
-
-@pytest.mark.parametrize(
-    "edits",
-    [{"range(max_calls)": "islice(count(), max_calls)"}, {"int = 10": "int = next(count(10))"}],
-    ids=["when it runs", "when it loads"],
-)
-def test_code_that_passes_but_would_not_stand_alone_is_not_handed_on(edits, tmp_path):
-    loop = the_loop.make.solution.read_text(encoding="utf-8")
-    tied = "from itertools import *\n" + edited(loop, edits)
-    cells = {
-        "setup": "from loopkit.lessons import the_loop, parallel_calls",
-        "make": tied,
-        "check": "the_loop.make.check()",
-        "next": 'parallel_calls.make.start("mine")',
-    }
-    with Frontend(cells, tmp_path, has_learner=True) as notebook:
-        feedback = notebook.run_all().text("check")
-        assert all(part in feedback for part in ("checks passed", "cannot take this version", "NameError"))
-        assert notebook.cells["next"].source == cells["next"]
-
-        notebook.run("make", loop)
-        assert "cannot take" not in notebook.run("check")
-        notebook.run("make", tied)
-        notebook.run("check")
-        notebook.run("next")
-        assert "def run_agent" in notebook.cells["next"].source
-        assert "count(" not in notebook.cells["next"].source

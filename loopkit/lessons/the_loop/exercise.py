@@ -11,6 +11,7 @@ from loopkit.kit import (
     say,
     thinking,
 )
+from loopkit.lessons import content_blocks, returning_results, stop_reason, tool_definitions, whole_response
 from loopkit.lessons.loop_checks import (
     TOOLS,
     lookups,
@@ -183,5 +184,11 @@ make = Exercise(
         "one `tool_result` for each call. `raise CallLimit(...)` goes after the `for` loop.",
     ],
     solution=Path(__file__).with_name("solution.py"),
-    is_first_stage=True,
+    uses=[
+        whole_response.make,
+        content_blocks.make,
+        stop_reason.make,
+        tool_definitions.make,
+        returning_results.make,
+    ],
 )

@@ -213,3 +213,9 @@ def load(source: str, filename: str = "<your code>") -> Namespace:
     linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
     exec(compile(source, filename, "exec"), vars(module))
     return vars(module)
+
+
+def load_offline(source: str, filename: str = "<your code>") -> tuple[Result, Namespace]:
+    """`load`, with the limits of a check."""
+    code: dict[str, Any] = {"__name__": LOADED_MODULE}
+    return run_check(Check("The code loads", lambda _: code.update(load(source, filename))), code), code

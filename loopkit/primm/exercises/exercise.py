@@ -2,32 +2,31 @@
 
 import ast
 import pprint
-import warnings
+import re
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from anthropic import Anthropic, AsyncAnthropic
 from ipywidgets import Button, HBox
 
-from loopkit.primm.exercises.checking import LOADED_MODULE, Check, Namespace, Result, load, run_check
-from loopkit.primm.exercises.learner_source import gather
+from loopkit.primm.exercises.cells import cells_run
+from loopkit.primm.exercises.checking import Check, Namespace, Result, load_offline, run_check
+from loopkit.primm.exercises.learner_source import KEY_REMOVED, History, join_cells
 from loopkit.primm.kernel import learner_store, running_cell, shell
 from loopkit.primm.views.elements import View, code, columns, details, note, render, stack
 from loopkit.primm.views.output_area import OutputArea
 from loopkit.primm.views.transcript import transcript
+from loopkit.progress.store import Pass
 from loopkit.workbook.folders import workbook_link_prefix
 
 MOST_COMPARED_CHARACTERS = 1500
-LAST_CELL_FAILED = (
-    "The last cell that you ran ended in an error. If it holds your code, these checks may have seen an "
-    "earlier version."
-)
-NOT_ALONE = (
-    'Your pass counts, but `start("mine")` cannot take this version along: copied out of the notebook, it '
-    "fails as shown below. Put all that it uses in its own cell, as plain definitions and imports by name, "
-    "and check again."
-)
+FAILED_EDIT = "The cell with your newest code stopped with an error, so the checks saw the version before it."
+REPLACED = "A cell that you ran later replaced your `{}`. If you did not mean that, run your own cell again."
+ONLY_IMPORTED = "Your pass counts. Its code is not in a cell of this notebook, so no copy of it was kept."
+HAS_KEY = "Your code holds an API key, which was left out of the copy that is kept. Move the key to `.env`."
 
 _hints_shown: dict[str, int] = {}
 
@@ -40,6 +39,7 @@ class Exercise:
     hints: Sequence[str]
     solution: Path
     follows: "Exercise | None" = None  # the stage of the loop that this one extends
+    uses: Sequence["Exercise"] = ()  # the earlier Makes whose functions this one calls
     is_first_stage: bool = False
     is_scoreboard: bool = False  # run every check, instead of stopping at the first failure
 
@@ -57,60 +57,62 @@ class Exercise:
             goes_on = result.status == "passed" or can_go_on
         return results
 
-    def failure_alone(self, source: str) -> Result | None:
-        """What goes wrong first when `source` has no notebook around it."""
-        code: dict[str, object] = {"__name__": LOADED_MODULE}
-        loading = run_check(Check("It loads", lambda _: code.update(load(source))), code)
-        results = self.grade(code) if loading.status == "passed" else [loading]
-        return next((result for result in results if result.status != "passed"), None)
-
     def check(self) -> None:
         """Run the checks on what the notebook has defined. A pass is saved with its code."""
-        results = self.grade(shell().user_ns)
-        parts = [] if shell().last_execution_succeeded else [note(LAST_CELL_FAILED, "warn")]
-        parts.append(self.report(results))
-        if all(result.status == "passed" for result in results) and (store := learner_store()):
-            source = self.learner_code()
-            if (self.follows or self.is_first_stage) and (failure := self.failure_alone(source)):
-                parts += [note(NOT_ALONE, "warn"), code(failure.traceback or failure.message)]
-                source = store.passes().get(self.name, "")
-            store.record_pass(self.name, source)
-            parts += [note(store.error_message, "warn")] if store.error_message else []
-        OutputArea(stack(*parts))
+        results, history, store = self.grade(shell().user_ns), kernel_history(), learner_store()
+        warnings = [FAILED_EDIT] if any(map(history.has_failed_edit, self.needs)) else []
+        parts = [self.report(results)]
+        if not _all_passed(results):
+            warnings += map(REPLACED.format, history.replaced_names(self.needs))
+            own = [each for each in self._passes() if each.exercise == self.name]
+            parts += [render("exercise.html", "earlier_pass", code=code(each.code)) for each in own[-1:]]
+        elif store:
+            store.record_pass(self.name, source := history.source(self.needs))
+            warnings += [ONLY_IMPORTED * (not source), HAS_KEY * (KEY_REMOVED in source), store.error_message]
+        OutputArea(stack(*(note(text, "warn") for text in warnings if text), *parts))
         self._offer_help()
 
     def report(self, results: Sequence[Result]) -> View:
         macro = "scoreboard" if self.is_scoreboard else "first_failure"
         return render("exercise.html", macro, results=results, evidence=_evidence, up=workbook_link_prefix())
 
-    def learner_code(self) -> str:
-        """What the notebook has defined for this exercise, with all that it seems to use."""
-        ipython = shell()
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # The cells gave their warnings when they ran.
-            return gather(self.needs, ipython.history_manager.input_hist_parsed, ipython.user_ns)
-
-    def start(self, source: Literal["mine", "reference", ""] = "") -> None:
-        """Fill this cell with the learner's newest passing code, or with the previous stage's reference."""
-        store = learner_store()
-        passes = store.passes() if store else {}
-        mine = next((stage for stage in self._stages() if passes.get(stage.name)), None)
+    def start(self, source: Literal["mine", "reference", ""] = "", version: int | None = None) -> None:
+        """Fill this cell with the learner's passing code, or with the previous stage's reference."""
         if source not in ("mine", "reference", ""):
             raise ValueError('start() takes "mine" or "reference".')
+        versions = dict(enumerate(self._passes(), start=1))
         if source == "reference" and self.follows:
             fill_cell(self.follows.solution.read_text(encoding="utf-8"))
-        elif source == "mine" and mine:
-            fill_cell(passes[mine.name])
+        elif source == "mine" and (mine := versions.get(version or len(versions))):
+            fill_cell(mine.code, render("exercise.html", "origin", mine=mine, exercise=self, all=versions))
         else:
-            OutputArea(
-                render(
-                    "exercise.html",
-                    "offer",
-                    exercise=self,
-                    mine=mine,
-                    error_message=store.error_message if store else "",
-                )
-            )
+            store = learner_store()
+            error = store.error_message if store and not store.passes() else ""
+            values = {"exercise": self, "versions": versions, "code": code, "when": _when, "error": error}
+            OutputArea(render("exercise.html", "offer", **values))
+
+    def bring_helpers(self) -> None:
+        """Turn this cell into the code of the Makes in `uses`, and run it."""
+        own = [(exercise, exercise._passing_code()) for exercise in self.uses]
+        source = join_cells(mine or each.solution.read_text(encoding="utf-8") for each, mine in own)
+        if _replace_cell(source):
+            shell().run_cell(source).raise_error()
+            OutputArea(render("exercise.html", "helpers", own=own))
+
+    def _passes(self) -> list[Pass]:
+        """Of this stage and the earlier ones, oldest first."""
+        store, names = learner_store(), {stage.name for stage in self._stages()}
+        return (
+            [each for each in store.pass_history() if each.exercise in names and each.code] if store else []
+        )
+
+    def _passing_code(self) -> str:
+        """The newest pass, if it stands alone and passes the checks as they are today."""
+        for mine in self._passes()[-1:]:
+            loading, loaded = load_offline(mine.code)
+            if loading.status == "passed" and _all_passed(self.grade(loaded)):
+                return mine.code
+        return ""
 
     def _stages(self) -> Iterator["Exercise"]:
         yield self
@@ -136,21 +138,35 @@ class Exercise:
         )
 
 
-def fill_cell(source: str) -> None:
-    """Replace the running cell with `source`, unless the learner has typed code in it. Comments are kept."""
+def kernel_history() -> History:
+    values = list(shell().user_ns.items())
+    clients = [name for name, value in values if isinstance(value, Anthropic | AsyncAnthropic)]
+    return History(cells_run(), clients)
+
+
+def fill_cell(source: str, origin: View | str = "") -> None:
+    if _replace_cell(source):
+        OutputArea(stack(note("This cell now holds the code. Make your changes, then run it."), origin))
+
+
+def _replace_cell(source: str) -> bool:
+    """Refuses if the learner has typed code in the running cell. Their comments are kept."""
     cell = running_cell()["code"]
     statements = ast.parse(shell().transform_cell(cell)).body
     if len(statements) != 1 or not isinstance(statements[0], ast.Expr):
-        OutputArea(
-            note(
-                "This cell holds other code, which would be lost. Move this call to a cell of its own.",
-                "warn",
-            )
-        )
-        return
-    comments = [line for line in cell.splitlines(keepends=True) if line.lstrip().startswith("#")]
-    shell().set_next_input("".join(line.rstrip() + "\n" for line in comments) + source.strip(), replace=True)
-    OutputArea(note("This cell now holds the code. It has not run yet: make your changes, then run it."))
+        OutputArea(note("This cell holds other code, which would be lost. Use a new cell for this.", "warn"))
+        return False
+    comments = "".join(f"{comment}\n" for comment in re.findall(r"#.*", cell))
+    shell().set_next_input(comments + source.strip(), replace=True)
+    return True
+
+
+def _all_passed(results: Sequence[Result]) -> bool:
+    return all(result.status == "passed" for result in results)
+
+
+def _when(mine: Pass) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(mine.at))
 
 
 def _evidence(result: Result) -> View:

@@ -1,165 +1,192 @@
-"""Collects a learner's functions from the cells they ran, with every helper, constant and import they use."""
+"""Picks the cells that a learner's code needs, and joins them as they were typed."""
 
 import ast
-import dis
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from types import CodeType
-from typing import Any
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
-DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+from loopkit.primm.exercises.cells import Cell, Statement, statements_of
 
-
-@dataclass(frozen=True)
-class Statement:
-    place: tuple[int, int]  # cell and line
-    node: ast.stmt
-    source: str
+KEY = re.compile(r"sk-ant-[\w-]{8,}")
+KEY_REMOVED = "<key removed>"
+FUTURE_IMPORT = re.compile(r"^from __future__ import [^(\n]*\n", re.MULTILINE)
+NOTEBOOK_ONLY = re.compile(
+    rf"^from loopkit(?! import MODEL$)|^import loopkit|\b(Async)?Anthropic\w*\(|{KEY.pattern}"
+)
+TURNED_OFF = "# Not run here: the next lines need their own notebook, may send a request, or failed."
 
 
-def gather(names: Iterable[str], cells: Iterable[str], namespace: Mapping[str, Any]) -> str:
-    """Source that defines `names` by itself: the newest definition of each, and of all that it refers to."""
-    statements = _statements_by_name(cells)
-    wanted, found = list(names), set[str]()
-    imports, constants, body = set[str](), set[str](), set[Statement]()
-    while wanted:
-        name = wanted.pop()
-        if name in found:
-            continue
-        found.add(name)
-        own = statements.get(name, [])
-        is_kit = any(statement.source.startswith("from loopkit") for statement in own)
-        if (is_kit or not own) and _is_literal(name, namespace):
-            constants.add(f"{name} = {namespace[name]!r}")
-            continue
-        for statement in own:
-            if isinstance(statement.node, ast.Import | ast.ImportFrom):
-                imports.add(statement.source)
+class History:
+    """`clients` are the names that hold an SDK client. No value from the kernel is ever copied."""
+
+    def __init__(self, cells: Sequence[Cell], clients: Collection[str] = ()) -> None:
+        self.cells = {cell: statements_of(cell) for cell in cells}
+        ran = [statement for own in self.cells.values() for statement in own if statement.ran]
+        self.order = {statement: number for number, statement in enumerate(ran)}
+        self.binders: dict[str, list[Statement]] = {}
+        for statement in ran:
+            for name in statement.binds:
+                self.binders.setdefault(name, []).append(statement)
+        newest = {s.cell.id: s.cell for s in ran if not self._skipped_definitions(s.cell)}
+        self.current = set(newest.values())
+        self.clients = set(clients)
+
+    def has_failed_edit(self, name: str) -> bool:
+        """Whether the newest cell with this function in it stopped before it defined the function."""
+        typed = [cell for cell in self.cells if re.search(rf"^def {name}\b", cell.text, re.MULTILINE)]
+        return any(cell.failed and not self._binds(cell, name) for cell in typed[-1:])
+
+    def replaced_names(self, names: Sequence[str]) -> list[str]:
+        """What the cell of `names` defines and uses, but another cell has defined since."""
+        roots = self._newest(names)
+        return sorted(
+            name
+            for name in {name for statement in self._closure(roots) for name in statement.reads}
+            if any(self._binds(root.cell, name) for root in roots)
+            and all(self.binders[name][-1].cell is not root.cell for root in roots)
+        )
+
+    def source(self, names: Sequence[str]) -> str:
+        """Empty if the names were only imported."""
+        if all(root.is_import for root in self._newest(names)):
+            return ""
+        kept = needed = self._needed(names)
+        whole: dict[Cell, set[Statement]] = {}  # each cell with its statements that must not run again
+        while cell := next((s.cell for s in kept if s.cell not in whole and self._is_whole(s, names)), None):
+            whole[cell] = self._trials(cell, needed)
+            others = [each for each in self.cells[cell] if each not in whole[cell]]
+            kept = kept | self._closure(others, lambda each: each in needed or not self._is_trial(each))
+        loose = [s for s in self.order if s in kept and not _is_shown(s, whole)]
+        parts = ["\n".join(dict.fromkeys(each.text for each in loose if each.is_import))]
+        for cell in self._in_order({s.cell for s in kept if s.cell in whole or not s.is_import}, kept):
+            earlier = [each.text for each in loose if each.cell is cell and not each.is_import]
+            parts += [_commented(self.cells[cell][0].lines, whole[cell])] if cell in whole else earlier
+        return KEY.sub(KEY_REMOVED, join_cells(parts))
+
+    def _newest(self, names: Iterable[str]) -> list[Statement]:
+        return [self.binders[name][-1] for name in names if name in self.binders]
+
+    def _earlier(self, statement: Statement, name: str) -> list[Statement]:
+        return [each for each in self.binders.get(name, []) if self.order[each] < self.order[statement]]
+
+    def _binds(self, cell: Cell, name: str) -> bool:
+        return any(binder.cell is cell for binder in self.binders.get(name, []))
+
+    def _skipped_definitions(self, cell: Cell) -> bool:
+        return cell.failed and any(each.is_definition and not each.ran for each in self.cells[cell])
+
+    def _is_whole(self, statement: Statement, names: Sequence[str]) -> bool:
+        """A cell's older version, or a cell that only lends an import, gives just the needed lines."""
+        own = self.cells[statement.cell]
+        if statement.is_import and not all(each.is_import and "loopkit" not in each.text for each in own):
+            return False
+        return statement.cell in self.current or not statement.binds.isdisjoint(names)
+
+    def _uses(self, statement: Statement, names: Iterable[str]) -> Iterator[Statement]:
+        """The statements that gave these names the values that `statement` sees."""
+        for name in names:
+            binders, earlier = self.binders.get(name, []), self._earlier(statement, name)
+            if name in statement.reads_now and earlier:
+                is_edited_since = earlier[-1].cell not in self.current and name not in statement.binds
+                if not is_edited_since or statement.cell in (earlier[-1].cell, binders[-1].cell):
+                    binders = earlier
+            if binders and binders[-1].is_import:  # `import a.b` and `import a.c` both count.
+                by_text = {s.text: s for s in sorted(binders, key=lambda s: s.cell is statement.cell)}
+                same = (s for s in by_text.values() if s.text.startswith(f"import {name}."))
+                yield from (by_text[binders[-1].text], *same)
             else:
-                body.add(statement)
-                wanted += _globals_read(_compiled(statement.node))
-    header = ["\n".join(sorted(lines, key=_import_order)) for lines in (imports, constants) if lines]
-    return "\n\n\n".join(header + [statement.source for statement in _in_order(body)]) + "\n"
+                yield from binders[-1:]
+
+    def _closure(
+        self, start: Iterable[Statement], follows: Callable[[Statement], bool] = bool
+    ) -> set[Statement]:
+        found, waiting = set[Statement](), list(start)
+        while waiting:
+            if (statement := waiting.pop()) not in found:
+                found.add(statement)
+                waiting += filter(follows, self._uses(statement, statement.reads))
+        return found
+
+    def _needed(self, names: Sequence[str]) -> set[Statement]:
+        """The definitions behind `names`, and whatever fills them in later, such as a decorator."""
+        needed, added = set[Statement](), self._newest([*names, "annotations"]) + self.binders.get("*", [])
+        others = [s for s in self.order if s.cell in self.current and s.reads_now.isdisjoint(names)]
+        while added:
+            needed |= self._closure(
+                added, lambda each: each.is_definition or not each.reads_now & self.clients
+            )
+            added = [
+                s for s in others if s not in needed and self._fills(s) & needed and not self._is_trial(s)
+            ]
+        return needed
+
+    def _fills(self, statement: Statement) -> set[Statement]:
+        """The values that it changes, by itself or through what it calls."""
+        names = statement.changes & statement.reads_now
+        names |= {name for each in self._closure(self._uses(statement, names)) for name in each.changes}
+        return {
+            each
+            for name in names
+            for each in self._earlier(statement, name)[-1:]
+            if (each.cell is statement.cell or not each.is_import)
+            and not (isinstance(each.node, ast.FunctionDef) and not each.node.decorator_list)
+        }
+
+    def _is_trial(self, statement: Statement) -> bool:
+        """Whether running it can reach a client, a key or something that only its notebook has."""
+        unavailable = {*self.clients, "display", "get_ipython"}
+        start = self._uses(statement, statement.reads_now) if statement.is_definition else [statement]
+        return any(
+            each.reads & unavailable or NOTEBOOK_ONLY.search(each.text) for each in self._closure(start)
+        )
+
+    def _trials(self, cell: Cell, needed: set[Statement]) -> set[Statement]:
+        trials: set[Statement] = set()
+        for statement in (each for each in self.cells[cell] if each not in needed):
+            if not statement.ran or statement.awaits or self._is_trial(statement):
+                trials.add(statement)
+            elif any(not trial.is_import for trial in trials) and not statement.is_definition:
+                used = self._uses(statement, statement.reads_now)  # It may look at what a trial left behind.
+                trials |= {statement for each in used if not each.is_import}
+        return trials
+
+    def _in_order(self, cells: set[Cell], kept: set[Statement]) -> list[Cell]:
+        """As they were first run, except that a cell comes after those that it needs or overrides."""
+        ordered: dict[Cell, None] = {}
+        first_runs = list(dict.fromkeys(cell.id for cell in self.cells))
+
+        def add(cell: Cell) -> None:
+            cells.discard(cell)
+            for statement in (each for each in self.cells[cell] if each in kept):
+                overridden = [s for name in statement.binds for s in self.binders[name] if not s.is_import]
+                before = {s for s in overridden if s in kept and self.order[s] < self.order[statement]}
+                needs = list(self._uses(statement, statement.reads_now))
+                before |= set(needs) if statement.is_definition else self._closure(needs)
+                for each in sorted(before, key=self.order.__getitem__):
+                    if each.cell in cells:
+                        add(each.cell)
+            ordered[cell] = None
+
+        while cells:
+            add(min(cells, key=lambda cell: first_runs.index(cell.id)))
+        return list(ordered)
 
 
-def _import_order(line: str) -> tuple[bool, str]:
-    return line.startswith("from"), line
+def join_cells(cells: Iterable[str]) -> str:
+    """One module. Python takes `from __future__` only at its top."""
+    first, *others = [cell.strip("\n") + "\n" for cell in cells if cell.strip()]
+    source = "\n\n".join([first, *others])
+    if any(map(FUTURE_IMPORT.search, others)):
+        return "".join(dict.fromkeys(FUTURE_IMPORT.findall(source))) + "\n" + FUTURE_IMPORT.sub("", source)
+    return source
 
 
-def _is_literal(name: str, namespace: Mapping[str, Any]) -> bool:
-    return not name.startswith("__") and isinstance(namespace.get(name), str | int | float)
+def _is_shown(statement: Statement, whole: dict[Cell, set[Statement]]) -> bool:
+    return statement.cell in whole and all(off.span != statement.span for off in whole[statement.cell])
 
 
-def _in_order(statements: set[Statement]) -> list[Statement]:
-    """As they were run, except that a re-run base class or default value moves up before its first use."""
-    ordered: dict[Statement, None] = {}
-    by_place = sorted(statements, key=lambda statement: statement.place)
-
-    def add(statement: Statement, path: set[Statement]) -> None:
-        needed = _read_at_once(statement.node).difference(_bound(statement.node))
-        for other in by_place:
-            if other not in path and other not in ordered and needed.intersection(_bound(other.node)):
-                add(other, path | {other})
-        ordered[statement] = None
-
-    for statement in by_place:
-        add(statement, {statement})
-    return list(ordered)
-
-
-def _statements_by_name(cells: Iterable[str]) -> dict[str, list[Statement]]:
-    statements: dict[str, list[Statement]] = {}
-    for number, cell in enumerate(map(_without_magic, cells)):
-        lines = cell.split("\n")
-        for node in _statements(cell):
-            place = (number, node.lineno)
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                for alias in node.names:
-                    single = (
-                        ast.Import([alias])
-                        if isinstance(node, ast.Import)
-                        else ast.ImportFrom(node.module, [alias], 0)
-                    )
-                    statements[_bound(single)[0]] = [Statement(place, single, ast.unparse(single))]
-                continue
-            statement = Statement(place, node, _source(node, lines))
-            for name in _bound(node):
-                earlier = statements.get(name, [])
-                if name not in _read_at_once(node):  # `f = logged(f)` builds on the `f` before it.
-                    is_branch = isinstance(node, ast.If | ast.Try)  # It may leave its cell's default.
-                    earlier = [each for each in earlier if is_branch and each.place[0] == number]
-                statements[name] = [*earlier, statement]
-            for name in _filled(node):
-                if (
-                    name in statements
-                    and statements[name][0].place[0] == number
-                    and _bound(statements[name][0].node)
-                ):
-                    statements[name].append(statement)
-    return statements
-
-
-def _without_magic(cell: str) -> str:
-    """IPython's history holds the code under `%%time` as a string."""
-    match _statements(cell):
-        case [ast.Expr(ast.Call(ast.Attribute(attr="run_cell_magic"), [magic, _, ast.Constant(str(body))]))]:
-            return body if ast.literal_eval(magic) in ("time", "capture", "prun") else ""
-    return cell
-
-
-def _statements(cell: str) -> list[ast.stmt]:
-    try:
-        compile(cell, "<cell>", "exec")
-        return ast.parse(cell).body
-    except (SyntaxError, ValueError):
-        return []
-
-
-def _bound(node: ast.AST) -> list[str]:
-    if isinstance(node, DEFINITIONS):
-        return [node.name]
-    if isinstance(node, ast.alias):
-        return [node.asname or node.name.partition(".")[0]]
-    if isinstance(node, ast.Import | ast.ImportFrom | ast.If | ast.Try | ast.ExceptHandler):
-        return list({name: None for child in ast.iter_child_nodes(node) for name in _bound(child)})
-    if not isinstance(node, ast.Assign | ast.AnnAssign):
-        return []
-    targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-    parts = (part for target in targets for part in ast.walk(target))
-    return [part.id for part in parts if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)]
-
-
-def _filled(node: ast.stmt) -> list[str]:
-    """The name in `TABLE[key] = value`, `TABLE.update(...)` or `TABLE |= ...`."""
-    match node:
-        case (
-            ast.Assign(targets=[ast.Subscript(value=ast.Name(name)) | ast.Attribute(value=ast.Name(name))])
-            | ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "update" | "append" | "add" | "extend")))
-            | ast.AugAssign(ast.Name(name))
-        ):
-            return [name]
-    return []
-
-
-def _source(node: ast.stmt, lines: list[str]) -> str:
-    first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])]) - 1
-    while first and lines[first - 1].startswith("#"):
-        first -= 1
-    return "\n".join(lines[first : node.end_lineno])
-
-
-def _compiled(node: ast.stmt) -> CodeType:
-    return compile(ast.Module([node], []), "<cell>", "exec")
-
-
-def _read_at_once(node: ast.stmt) -> set[str]:
-    return set(_globals_read(_compiled(node), only_at_once=True))
-
-
-def _globals_read(code: CodeType, only_at_once: bool = False) -> Iterator[str]:
-    """With `only_at_once`, leave out what a function reads when it is called."""
-    reads = ("LOAD_NAME",) if only_at_once else ("LOAD_NAME", "LOAD_GLOBAL")
-    yield from (step.argval for step in dis.get_instructions(code) if step.opname in reads)
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType):
-            yield from _globals_read(inner, only_at_once)
+def _commented(lines: list[str], statements: Iterable[Statement]) -> str:
+    numbers = {number for statement in statements for number in statement.span}
+    shown = [f"# {line}" if number in numbers else line for number, line in enumerate(lines)]
+    if numbers:
+        shown.insert(min(numbers), TURNED_OFF)
+    return "\n".join(shown)
