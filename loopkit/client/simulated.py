@@ -1,6 +1,6 @@
 """The real SDK, with the simulator where the network would be."""
 
-from collections.abc import Iterable
+from collections.abc import AsyncIterator, Iterable, Iterator
 from datetime import timedelta
 from typing import Any
 
@@ -12,9 +12,20 @@ from loopkit.simulator import DEFAULT_MODEL, ConnectionDropped, Scenario, Simula
 
 # Naming both keeps the SDK from reading a real key or address from the environment.
 NO_CREDENTIALS: dict[str, Any] = {"api_key": "simulated", "base_url": "http://simulator.invalid"}
+DROPPED = "Staged: the connection dropped."
 
 # Live models that the simulator does not know. Staged cells name them too, and get the default.
 stand_ins: set[str] = set()
+
+
+class BrokenBody(httpx2.ByteStream):
+    def __iter__(self) -> Iterator[bytes]:
+        yield from super().__iter__()
+        raise httpx2.RemoteProtocolError(DROPPED)
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        for chunk in self:
+            yield chunk
 
 
 class Simulating:
@@ -38,11 +49,15 @@ class Simulating:
             answer = self.simulator.handle(request.method, request.url.path, request.headers, body)
         except ConnectionDropped as dropped:
             exchange.scenario = "dropped_connection"
-            raise httpx2.RemoteProtocolError("Staged: the connection dropped.", request=request) from dropped
+            raise httpx2.RemoteProtocolError(DROPPED, request=request) from dropped
         exchange.status, exchange.received, exchange.scenario = answer.status, answer.body, answer.scenario
         response = httpx2.Response(
             answer.status, headers=answer.headers, content=answer.body, request=request
         )
+        if answer.drops:
+            response = httpx2.Response(
+                200, headers=answer.headers, stream=BrokenBody(answer.body), request=request
+            )
         response.elapsed = timedelta()
         return response
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Advice:
-    rule: str
+    rules: str  # Their names, separated by spaces.
     notebook: str
     problem: str
     bug: str
@@ -15,7 +15,7 @@ class Advice:
 
 
 def advice_for(rule: str, error: str) -> Advice:
-    return next(advice for advice in ADVICE if advice.rule == rule and re.search(advice.when, error))
+    return next(each for each in ADVICE if rule in each.rules.split() and re.search(each.when, error))
 
 
 VERDICTS = {
@@ -29,9 +29,12 @@ REMARKS = {
     "unknown_model": "The model {model!r} is not known here, so its limits were not checked. It may be new. "
     "If it is misspelt or retired, the API answers 404.",
     "sampling": "API version 2026-10-21, which the SDK sends, rejects {names}. Older versions do not.",
+    "unchecked": "These parts of the request could not be checked here: {parts}.",
     "no_tools": "The history holds calls but the request declares no tools, so the model can make no more.",
     "no_description": "The tool {name!r} has no description, which is what the model chooses a tool by.",
 }
+
+UNBIND = "After any edit of the history, remove its thinking blocks too: newer models reject them."
 
 ADVICE = (
     Advice(
@@ -39,8 +42,7 @@ ADVICE = (
         "06-returning-results",
         "A call has no result.",
         "The loop stored the reply and then stopped short: a cancel, an exception, or a cap on rounds.",
-        "Answer every `tool_use` in the very next message. A call that you did not run gets a result "
-        "with `is_error` true that says why.",
+        "Answer every `tool_use` in the next message. If you did not run it, say why and set `is_error`.",
     ),
     Advice(
         "batch_partly_answered",
@@ -54,16 +56,14 @@ ADVICE = (
         "06-returning-results",
         "A call's result is there, but something else comes before it.",
         "A note, some context or another message was slipped in between the call and its result.",
-        "Open the next user message with all the `tool_result` blocks. Put standing context in `system`.",
+        "Start the next user message with all the `tool_result` blocks. Put any text after them.",
     ),
     Advice(
         "unexpected_result",
         "15-truncation",
         "The history opens with a result whose call is gone.",
-        "The history was trimmed to its last few messages, and the cut fell between a call and its "
-        "result. Or only the results were sent.",
-        "Send the whole history. If you must trim, cut only just before a user message that holds no "
-        "results.",
+        "The history was trimmed between a call and its result, or only the results were sent.",
+        f"Send the whole history, or cut just before a user message that holds no results. {UNBIND}",
         when=r"^messages\.0\.content\.0:",
     ),
     Advice(
@@ -79,80 +79,82 @@ ADVICE = (
         "06-returning-results",
         "A result has no call in the message before it.",
         "The assistant turn was not stored, only its text was, or the result carries the wrong id.",
-        "Append `reply.content` whole as the assistant turn, then the results, each with its own "
-        "call's `id`.",
+        "Append `reply.content` whole as the assistant turn, then each result with its own call's `id`.",
     ),
     Advice(
-        "duplicate_call",
+        "duplicate_call duplicate_result stored_twice",
         "06-returning-results",
-        "One turn holds the same call id twice.",
-        "The reply was appended twice, or once for each call in it.",
-        "Append the reply once, outside the loop over its calls.",
+        "A turn, a call or a result is stored twice.",
+        "The append is inside the loop over the calls or inside a retry, or two places do it.",
+        "Append the reply once, then one list with one result for each call id.",
     ),
     Advice(
-        "duplicate_result",
+        "block_in_wrong_role unexpected_role",
         "06-returning-results",
-        "One call has two results.",
-        "Results were saved twice, as when a chat resumes or a tool is retried, or the list of "
-        "results is appended as it grows.",
-        "Keep one result for each call id, and append the list once.",
+        "A message has the wrong role for its content, or a role that this API does not know.",
+        "The roles were swapped when the turn was stored, or the history is in another vendor's format.",
+        "Calls and thinking go in `assistant` messages. Results, images and documents go in `user` messages.",
     ),
     Advice(
-        "block_in_wrong_role",
-        "06-returning-results",
-        "A block is in the wrong speaker's message.",
-        "The roles were swapped when the turn was stored.",
-        "Calls and thinking go in `assistant` messages. Results and images go in `user` messages.",
-    ),
-    Advice(
-        "unexpected_role",
-        "06-returning-results",
-        "A message has a role that this API does not know.",
-        "The history is in another vendor's format.",
-        "Use `user` and `assistant`. A tool's output is a `tool_result` block in a `user` message.",
+        "misplaced_system_turn",
+        "01-conversations",
+        "A `system` message is followed by a user message.",
+        "The assistant turn after it was removed, or it was added before the user's message.",
+        "Put it after the user message: it must end the history or come just before an assistant turn.",
+        when="must precede",
     ),
     Advice(
         "misplaced_system_turn",
         "01-conversations",
         "A `system` message stands where it may not.",
         "The system prompt was put in `messages`, as other vendors have it.",
-        "Pass it as the top-level `system` parameter.",
+        "Pass the first one as the top-level `system`. Put a later instruction in the next user turn.",
     ),
     Advice(
-        "no_messages",
-        "01-conversations",
-        "There are no messages.",
-        "The request went out before the question was appended, or trimming removed everything.",
-        "Send at least one user message.",
-    ),
-    Advice(
-        "empty_user_turn",
+        "empty_user_turn no_messages",
         "07-the-loop",
-        "A user turn is empty.",
+        "A user turn is empty, or there is none.",
         "The loop appended an empty list of results after a reply with no calls, or sent blank input.",
-        "Send results only when `stop_reason` is `tool_use`, and skip blank input.",
+        "Send results only when `stop_reason` is `tool_use`. Skip blank input, and send at least one "
+        "message.",
     ),
     Advice(
-        "empty_text",
+        "empty_text empty_turn",
         "09-wrong-endings",
-        "A text block has no text.",
-        "An empty reply, or a call with no words before it, was rebuilt by hand with a blank text block.",
+        "A turn or a text block is blank. The API rejects most of these.",
+        "An empty reply was stored, or a call with no words before it was rebuilt with a blank text block.",
         "Store `reply.content` as it came, and store nothing when it is empty.",
     ),
     Advice(
         "empty_system_text",
         "01-conversations",
-        "A system block has no text.",
+        "The system prompt, or one of its blocks, is blank.",
         "A template for the system prompt came out empty.",
-        "Leave out the empty block.",
+        "Leave out the blank block, or `system` itself.",
     ),
     Advice(
-        "bad_result_content",
-        "12-tool-errors",
-        "An error result says nothing.",
-        "The content is `str(error)`, which is empty for some exceptions, such as a timeout.",
-        "Include the exception's type, and what the model could try instead.",
-        when="cannot be empty",
+        "bad_cache_marks bad_result_content malformed_field",
+        "07-the-loop",
+        "A cache mark is in the wrong place, or there are more than four.",
+        "Marks are placed by position, or old marks stay in the history. The automatic mark counts too.",
+        "Use one top-level `cache_control`. If you mark blocks yourself, put one-hour marks first, and "
+        "mark no thinking block, empty text, deferred tool or block inside a result.",
+        when="cache_control",
+    ),
+    Advice(
+        "bad_image malformed_field",
+        "03-content-blocks",
+        "An image or a document is not of the type that it declares, or is not plain base64.",
+        "The block type or the media type is fixed in the code, or the data still starts with `data:`.",
+        "Send JPEG, PNG, GIF and WebP as `image`, and a PDF as `document`, each with its true media type.",
+        when=r"media.type|base64 data|\.(image|document)\.source[.\w]*: (Field|Input|Extra|image cannot)",
+    ),
+    Advice(
+        "bad_image",
+        "03-content-blocks",
+        "An image is too large.",
+        "A screenshot or a photo was sent at its full size. Over 20 images in a request lower the limit.",
+        "Scale or compress it to the limit that the error names, before it enters the history.",
     ),
     Advice(
         "bad_result_content",
@@ -165,52 +167,37 @@ ADVICE = (
     Advice(
         "bad_result_content",
         "12-tool-errors",
-        "A result holds an image or a cache mark that the API does not take.",
-        "The tool's blocks were passed on with a fixed media type, or each was marked for caching.",
-        "Take the media type from the image itself. Put `cache_control` on the result, not inside it.",
-        when="media type|cache_control",
+        "An error result says nothing, or a result holds an empty text block.",
+        "The content is `str(error)`, which is empty for some exceptions, or the tool printed nothing.",
+        "Say in words what happened. For an error, include the exception's type.",
     ),
     Advice(
-        "bad_result_content",
-        "12-tool-errors",
-        "A result holds a text block with no text.",
-        "A tool that printed nothing had its output wrapped in a text block.",
-        "Say so in words, or leave `content` out.",
+        "abandoned_server_call server_tool_dropped unexpected_server_result",
+        "13-pause-turn",
+        "A server tool's call has lost its result or its tool, or a result has lost its call.",
+        "After `pause_turn` the loop added text, changed `tools`, or dropped blocks of the reply.",
+        "Append every paused reply whole. Send the history again with the same `tools` and no new text.",
     ),
     Advice(
-        "mislabelled_image",
+        "container_missing",
+        "13-pause-turn",
+        "Code on the server is waiting for these results, and the request does not name its container.",
+        "The loop stores `reply.content` and ignores `reply.container`.",
+        "Pass `container=reply.container.id` with the results.",
+    ),
+    Advice(
+        "unknown_tool_reference all_tools_deferred",
+        "05-tool-definitions",
+        "The model needs a tool that this request does not declare, or declares only as deferred.",
+        "`tools` is rebuilt for each request and a source has gone, or every tool has `defer_loading`.",
+        "Keep declaring each tool that the history refers to, and leave the search tool not deferred.",
+    ),
+    Advice(
+        "misbound_thinking",
         "03-content-blocks",
-        "An image is not of the type that it declares.",
-        "The media type is fixed in the code, or taken from the file's name.",
-        "Take it from the image itself.",
-    ),
-    Advice(
-        "unexpected_server_result",
-        "13-pause-turn",
-        "A server tool's result has lost its call.",
-        "Blocks were filtered or trimmed, or a second pause overwrote the first.",
-        "Append every paused reply whole, and keep all of its blocks.",
-    ),
-    Advice(
-        "abandoned_server_call",
-        "13-pause-turn",
-        "A server tool's call was left open, and then the user spoke.",
-        "After `pause_turn` the loop added a nudge, or took the pause for the end.",
-        "Append the paused reply and send the history again, with no new text.",
-    ),
-    Advice(
-        "server_tool_dropped",
-        "13-pause-turn",
-        "A paused call's tool is no longer declared.",
-        "The request that resumes the turn has different `tools`.",
-        "Send the same `tools` on every request of the run.",
-    ),
-    Advice(
-        "unsigned_thinking",
-        "03-content-blocks",
-        "A thinking block has an empty signature.",
-        "It was rebuilt by hand, or from a stream without its `signature_delta`.",
-        "Send thinking blocks back exactly as they came.",
+        "Something before this thinking block has changed since the model wrote it.",
+        "The history was trimmed or edited, `system` or `tools` changed, or a thinking block was left out.",
+        "Only append. After any other change, remove every thinking block, or use `drop_block`.",
     ),
     Advice(
         "thinking_out_of_order",
@@ -221,11 +208,12 @@ ADVICE = (
         when="final block",
     ),
     Advice(
-        "thinking_out_of_order",
+        "unsigned_thinking thinking_out_of_order thinking_dropped reply_not_whole",
         "03-content-blocks",
-        "A turn's thinking does not come first.",
-        "The blocks were sorted or rebuilt when the turn was stored.",
-        "Append `reply.content` in the order in which it came.",
+        "The stored turn is not the reply that arrived: a block or a signature is lost, or the order "
+        "changed.",
+        "The turn was rebuilt by hand, or from a stream without its `signature_delta`.",
+        "Append `reply.content` whole. For a stream, take it from `get_final_message()`.",
     ),
     Advice(
         "bad_prefill",
@@ -238,23 +226,16 @@ ADVICE = (
     Advice(
         "bad_prefill",
         "15-truncation",
-        "The history ends on the assistant, and this model does not continue a turn.",
+        "The history ends on the assistant, and this model or these settings do not allow that.",
         "The loop went round again after a finished or cut-off reply with nothing new to say.",
         "End on a user message: the results, the next question, or a request to go on.",
     ),
     Advice(
-        "request_too_large",
+        "request_too_large prompt_too_long",
         "15-truncation",
-        "The request is over 32 MB.",
-        "Images or documents pile up in the history, and all of them go out again with every call.",
-        "Drop old attachments from the history, or refer to them by URL or file id.",
-    ),
-    Advice(
-        "prompt_too_long",
-        "15-truncation",
-        "The history no longer fits the context window, by the simulator's estimate.",
-        "Every turn and every large result is resent, and nothing is ever trimmed.",
-        "Shorten results, and drop or summarise old turns without splitting a call from its result.",
+        "The request is over 32 MB, or is too long for the context window by the simulator's estimate.",
+        "Every turn, large result and attachment is resent with each request.",
+        f"Shorten results before you first send them. If you trim, keep each call with its result. {UNBIND}",
     ),
     Advice(
         "half_a_character",
@@ -264,18 +245,18 @@ ADVICE = (
         "Cut at a character boundary, or replace what cannot be encoded before you send it.",
     ),
     Advice(
-        "max_tokens_too_high",
+        "max_tokens_too_high thinking_budget_too_high",
         "15-truncation",
-        "`max_tokens` is more than this model can write.",
-        "It is raised after each cut-off with no ceiling, or was chosen for another model.",
-        "Cap it at the limit that the error names.",
+        "`max_tokens` is more than this model can write, or leaves no room after the thinking budget.",
+        "It is raised after each cut-off with no ceiling, or was taken to count only the visible reply.",
+        "Keep it within the model's limit, and well above `budget_tokens`.",
     ),
     Advice(
-        "sampling_parameter",
+        "thinking_unsupported effort_unsupported sampling_parameter conflicting_features",
         "02-whole-response",
-        "A sampling parameter is out of range.",
-        "The value comes from another vendor's scale.",
-        "Leave it out. The current API version takes none.",
+        "This model does not take this setting, or not together with another one in the request.",
+        "The model or another setting changed, and this one did not.",
+        "Leave out the setting that the error names, or give it a value that the model has.",
     ),
     Advice(
         "blank_stop_sequence",
@@ -287,31 +268,17 @@ ADVICE = (
     Advice(
         "invalid_schema",
         "05-tool-definitions",
-        "A tool's schema is not one that the API takes.",
-        "It uses Python's type names, a union at the top level or an odd key, or it is strict but open.",
+        "A schema is not one that the API takes.",
+        "It uses Python's type names, a union at the top level or an odd key.",
         "Write one JSON Schema of type `object`, and change what the error names.",
     ),
     Advice(
-        "unenforceable_schema",
+        "unenforceable_schema schemas_too_large",
         "10-tool-choice",
         "A strict tool or an output format has a schema that the API cannot enforce.",
-        "The schema has bounds, `oneOf`, recursion, or an object that allows extra keys.",
-        "Set `additionalProperties` to false on every object. Move bounds into `description`, and check "
-        "them in your code. `anthropic.transform_schema` does both changes to the schema.",
-    ),
-    Advice(
-        "misbound_thinking",
-        "03-content-blocks",
-        "Something before this thinking block has changed since the model wrote it.",
-        "The history was trimmed or edited, `system` or `tools` changed, or a thinking block was left out.",
-        "Only append. After any other change, remove every thinking block from the history.",
-    ),
-    Advice(
-        "effort_unsupported",
-        "02-whole-response",
-        "This model does not have this effort level, or has it only with thinking on.",
-        "The model changed and `output_config.effort` did not.",
-        "Leave `effort` out, or use a level that the model has.",
+        "It has bounds, `oneOf`, recursion or an open object, or too many tools or parameters are strict.",
+        "Pass the schema through `anthropic.transform_schema`, and check bounds in your own code. Remove "
+        "recursion, and keep `strict` for the tools whose arguments must be exact.",
     ),
     Advice(
         "duplicate_tool_name",
@@ -321,13 +288,6 @@ ADVICE = (
         "Build the list once, and give each tool its own name.",
     ),
     Advice(
-        "schemas_too_large",
-        "05-tool-definitions",
-        "Too many tools are strict.",
-        "`strict` is set on every tool by default.",
-        "Keep it for the tools whose arguments must be exact.",
-    ),
-    Advice(
         "forced_tool_missing",
         "10-tool-choice",
         "`tool_choice` forces a tool that is not declared.",
@@ -335,39 +295,12 @@ ADVICE = (
         "Declare the tool, or leave `tool_choice` out.",
     ),
     Advice(
-        "forced_tool_unsupported",
+        "forced_tool_unsupported forced_tool_with_thinking",
         "10-tool-choice",
-        "This model cannot be forced to call a tool.",
-        "The code was written for an older model.",
-        "Use `auto`, ask for the tool in the prompt, and check that the call came.",
-    ),
-    Advice(
-        "forced_tool_with_thinking",
-        "10-tool-choice",
-        "A tool is forced while budget thinking is on.",
-        "The two settings were added in different places.",
-        "Use `auto`, or turn thinking off for this request.",
-    ),
-    Advice(
-        "thinking_unsupported",
-        "03-content-blocks",
-        "This model does not have this kind of thinking.",
-        "The model changed and the `thinking` setting did not.",
-        "Leave `thinking` out, or use a kind that the model has.",
-    ),
-    Advice(
-        "thinking_budget_too_high",
-        "15-truncation",
-        "The thinking budget leaves no room for an answer.",
-        "`max_tokens` was taken to count only the visible reply.",
-        "Set `max_tokens` well above `budget_tokens`.",
-    ),
-    Advice(
-        "too_many_cache_marks",
-        "07-the-loop",
-        "More than four blocks carry `cache_control`.",
-        "Each round marks its newest block, and the old marks stay in the history.",
-        "Remove the old mark when you add one.",
+        "A tool cannot be forced on this model, or while budget thinking is on.",
+        "The code was written for another model or another `thinking` setting.",
+        "Use `auto`, ask for the tool in the prompt, and check that the call came. For data, use an "
+        "output format.",
     ),
     Advice(
         "malformed_field",
@@ -396,16 +329,8 @@ ADVICE = (
     Advice(
         "malformed_field",
         "03-content-blocks",
-        "A thinking block is not as it came.",
-        "The turn was rebuilt by hand, and the signature was lost on the way.",
-        "Append `reply.content` whole.",
-        when=r"content\.\d+\.(redacted_)?thinking\.",
-    ),
-    Advice(
-        "malformed_field",
-        "03-content-blocks",
         "A message's content is malformed.",
-        "Blocks were rebuilt by hand, dumped with fields that the API never sent, or not put in a list.",
+        "Blocks were rebuilt by hand or from stream events, lost or gained a field, or are not in a list.",
         "Content is a string or a list of typed blocks. For a reply, append `reply.content` as it is.",
         when=r"^messages\.\d+\.content",
     ),
@@ -413,33 +338,24 @@ ADVICE = (
         "malformed_field",
         "02-whole-response",
         "A message is not just a role and its content.",
-        "The whole response was appended, a list was appended where it should extend, or the format "
-        "is another vendor's.",
+        "The whole response or a list was appended as a message, or the format is another vendor's.",
         'Append `{"role": "assistant", "content": reply.content}`.',
         when="^messages",
     ),
     Advice(
         "malformed_field",
-        "11-one-at-a-time",
-        "`disable_parallel_tool_use` is at the top level.",
-        "It was taken for a parameter of the request.",
-        "Put it inside `tool_choice`.",
-        when="^disable_parallel_tool_use",
-    ),
-    Advice(
-        "malformed_field",
         "10-tool-choice",
         "`tool_choice` is malformed.",
-        "It is a bare string, or uses another vendor's words.",
-        "Send an object whose `type` is `auto`, `any`, `none`, or `tool` with a `name`.",
-        when="^tool_choice",
+        "It is a bare string, uses another vendor's words, or its option is at the top level.",
+        "Send an object whose `type` is `auto`, `any`, `none`, or `tool` with a `name`. "
+        "`disable_parallel_tool_use` goes inside it.",
+        when="^(tool_choice|disable_parallel_tool_use)",
     ),
     Advice(
         "malformed_field",
         "05-tool-definitions",
         "A tool definition is malformed.",
-        "It is in another vendor's format, lacks its schema, or carries your own fields. `tools=None` "
-        "is sent as null.",
+        "It is in another vendor's format, lacks its schema or has extra fields, or `tools` is `None`.",
         "Send a list, each tool with a `name`, a `description` and an `input_schema` of type `object`.",
         when="^tools",
     ),
@@ -468,33 +384,31 @@ ADVICE = (
         "results_split_up",
         "08-parallel-calls",
         "The results of one batch are in separate messages.",
-        "The append sits inside the loop over the calls. The docs warn that this teaches the model to "
-        "stop batching.",
+        "The append is inside the loop over the calls. This can teach the model to stop making parallel "
+        "calls.",
         "Collect the results in a list, and append one user message.",
     ),
     Advice(
         "filler_after_results",
         "06-returning-results",
         "The loop adds text after its results.",
-        "A note or reminder is appended each round. The model can come to wait for it, and end its "
-        "turn with nothing.",
-        "Send the results alone. Put standing instructions in `system`.",
+        "A reminder is appended each round. The model can learn to wait for it, and reply with nothing.",
+        "Send the results alone. Put standing instructions in `system`, from the first request on.",
     ),
     Advice(
         "same_call_again",
         "09-wrong-endings",
         "The same call got the same result three times for one question.",
-        "The result does not tell the model what to do next, and nothing in the loop notices that it "
-        "is stuck.",
+        "The result does not tell the model what to do next, and the loop does not notice the repeat.",
         "Make empty and failed results say so, and stop the run when a call repeats.",
     ),
     Advice(
-        "incomplete_call_run",
+        "incomplete_call_run unfinished_call_run",
         "15-truncation",
-        "A call that lacks required arguments was run.",
-        "The reply was cut off by `max_tokens`, and the loop looked at its blocks but not at its stop "
-        "reason.",
-        "Run no calls from a cut-off reply: ask again with more room. Check arguments before you run a tool.",
+        "A call was answered although its arguments are missing or its reply did not finish.",
+        "The reply was cut off, or the pieces of a streamed call's JSON were lost or parsed one at a time.",
+        "Run calls only when `stop_reason` is `tool_use`. Join a stream's `partial_json` pieces before "
+        "you parse them, or use `get_final_message()`.",
     ),
     Advice(
         "forced_for_ever",
@@ -508,35 +422,13 @@ ADVICE = (
         "01-conversations",
         "A very large result is resent with every request.",
         "The tool returns all that it found, and you pay for it again each round.",
-        "Return only what the model needs, or shorten the result once it has been read.",
-    ),
-    Advice(
-        "thinking_dropped",
-        "03-content-blocks",
-        "Thinking is on, but the turn in progress has no thinking block.",
-        "Only text and calls were kept. The model loses its reasoning, and older models reject the request.",
-        "Append `reply.content` whole.",
-    ),
-    Advice(
-        "empty_turn",
-        "09-wrong-endings",
-        "An empty turn is stored in the history.",
-        "Every reply is appended, even one with nothing in it. The API has rejected this at times.",
-        "Append a turn only when it has content.",
-    ),
-    Advice(
-        "stored_twice",
-        "01-conversations",
-        "The same turn is stored twice.",
-        "Two places append it, or a retry appends before each attempt.",
-        "Append each turn once, outside the retry.",
+        f"Shorten the result before you first send it, or cache it. {UNBIND}",
     ),
     Advice(
         "blocks_as_text",
         "06-returning-results",
         "Blocks were turned into text.",
-        "A reply went through `str()`, or a result was sent as prose, so the model sees no call and "
-        "no result.",
+        "A reply went through `str()`, or a result was sent as prose. The model sees no call and no result.",
         "Append `reply.content` as it is, and answer each call with a `tool_result` block.",
     ),
     Advice(
@@ -550,8 +442,7 @@ ADVICE = (
         "same_request_again",
         "09-wrong-endings",
         "The same request is sent three times or more in a row.",
-        "Neither the reply nor its results are appended, so the model starts afresh each time. "
-        "In a log without responses, retries look the same.",
+        "The reply and its results are not appended. In a log without responses, retries look the same.",
         "Append the assistant turn and the results before the next request.",
     ),
     Advice(
@@ -560,20 +451,6 @@ ADVICE = (
         "A request that got a 400 is sent again unchanged.",
         "The retry catches every error. A 400 is about the request itself, so it fails again.",
         "Retry only connection errors, 408, 409, 429 and 5xx. The SDK does this for you.",
-    ),
-    Advice(
-        "reply_not_whole",
-        "03-content-blocks",
-        "The stored assistant turn is not the reply that arrived.",
-        "The loop rebuilds the turn from the blocks that it knows, so text, thinking or a call is lost.",
-        "Append `reply.content` whole.",
-    ),
-    Advice(
-        "unfinished_call_run",
-        "15-truncation",
-        "A call was run, but its reply was cut off, refused or broken.",
-        "The loop runs every `tool_use` block that it sees. The arguments may be incomplete.",
-        "Run calls only when `stop_reason` is `tool_use`.",
     ),
     Advice(
         "refusal_stored",

@@ -24,6 +24,7 @@ from loopkit.simulator import (
     input_tokens,
     merge_readable,
     too_large,
+    unchecked_parts,
 )
 
 SURROGATE = re.compile("[\ud800-\udfff]")
@@ -134,6 +135,8 @@ def _remarks(merged: MergedRequest, bare: bool) -> Iterator[str]:
         yield REMARKS["unknown_model"].format(model=request["model"])
     if names := [name for name in SAMPLING_PARAMETERS if name in request]:
         yield REMARKS["sampling"].format(names=", ".join(names))
+    if parts := unchecked_parts(merged):
+        yield REMARKS["unchecked"].format(parts=", ".join(parts))
     if not bare and merged.blocks["tool_use"] and not request.get("tools"):
         yield REMARKS["no_tools"]
     for tool in request.get("tools", ()):

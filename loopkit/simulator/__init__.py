@@ -8,7 +8,13 @@ from loopkit.simulator.blocks import THINKING, as_json, blocks_of, text_of
 from loopkit.simulator.count import input_tokens, written_tokens
 from loopkit.simulator.models import DEFAULT_MODEL, cost_usd, find_model
 from loopkit.simulator.scenarios import Scenario
-from loopkit.simulator.validation.faults import HALF_A_CHARACTER, Fault, faults, merge_readable
+from loopkit.simulator.validation.faults import (
+    HALF_A_CHARACTER,
+    Fault,
+    faults,
+    merge_readable,
+    unchecked_parts,
+)
 from loopkit.simulator.validation.merged_request import MergedRequest
 from loopkit.simulator.validation.parameter_rules import SAMPLING_PARAMETERS
 from loopkit.simulator.wire import MAX_BODY_BYTES, ConnectionDropped, Json, too_large

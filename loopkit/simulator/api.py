@@ -8,14 +8,16 @@ from typing import Any
 
 from pydantic_core import from_json, to_json
 
+from loopkit.simulator.cache import PromptCache
 from loopkit.simulator.count import input_tokens
-from loopkit.simulator.reply import reply
-from loopkit.simulator.scenarios import Scenario
+from loopkit.simulator.scenarios import NAMED, Scenario, normal
 from loopkit.simulator.stream import as_event_stream
 from loopkit.simulator.validation.faults import HALF_A_CHARACTER, faults
 from loopkit.simulator.wire import MAX_BODY_BYTES, ApiError, ConnectionDropped, Json, Response, too_large
 
 MESSAGES, COUNT_TOKENS = "/v1/messages", "/v1/messages/count_tokens"
+JSON, EVENTS = "application/json", "text/event-stream; charset=utf-8"
+UNCOUNTABLE = ("web_search", "code_execution")
 NO_THREADS = "thread: the simulator holds no conversations. Send the whole history, without `thread`."
 SIMULATOR_BUG = "The simulator failed on this request, which is a bug in loopkit and not in your code"
 
@@ -27,22 +29,36 @@ class Simulator:
 
     def __init__(self, scenarios: Iterable[Scenario] = (), then: Scenario | None = None) -> None:
         self._queue = deque(scenarios)
-        self._then = then
+        self._then = normal() if then is None else then
+        self._cache = PromptCache()
+        for scenario in (*self._queue, self._then):
+            if not isinstance(scenario, Scenario):
+                name = getattr(scenario, "__name__", scenario)
+                example = name if isinstance(name, str) and name in {*NAMED, "say"} else "refusal"
+                raise TypeError(
+                    f"{name!r} is not a scenario. Make one with a call, such as scenarios.{example}()."
+                )
 
     def handle(self, method: str, path: str, headers: Mapping[str, str], body: bytes) -> Response:
         """Answer as the API would. Raises ConnectionDropped when a scenario stages that."""
         staged = None
         try:
             route = _route(method, path)
-            request = _valid_request(body, _version(headers), counting=route == COUNT_TOKENS)
+            request = _valid_request(body, headers, counting=route == COUNT_TOKENS)
             if route == COUNT_TOKENS:
-                return _success(to_json({"input_tokens": input_tokens(request)}))
+                return Response(200, _headers(JSON), to_json({"input_tokens": input_tokens(request)}))
             scenario = self._next_scenario()
-            staged = scenario.name if scenario and scenario.name != "normal" else None
-            message = scenario.respond(request) if scenario else reply(request)
+            staged = None if scenario.name == "normal" else scenario.name
+            self._cache.skipped_seconds += scenario.seconds_later
+            message, failure = scenario.respond(request), scenario.stream_failure
+            if b'"cache_control"' in body:
+                self._cache.use(request, message["usage"])
             if request.get("stream"):
-                return _success(as_event_stream(message), staged, "text/event-stream; charset=utf-8")
-            return _success(to_json(message), staged)
+                drops = failure is not None and failure.kind == "dropped"
+                return Response(
+                    200, _headers(EVENTS, staged), as_event_stream(message, failure), staged, drops
+                )
+            return Response(200, _headers(JSON, staged), to_json(message), staged)
         except ApiError as error:
             return error_response(error, staged)
         except ConnectionDropped:
@@ -52,7 +68,7 @@ class Simulator:
             logging.getLogger(__name__).exception(SIMULATOR_BUG)
             return error_response(_bad_request(f"{SIMULATOR_BUG}: {bug!r}"), staged)
 
-    def _next_scenario(self) -> Scenario | None:
+    def _next_scenario(self) -> Scenario:
         try:
             return self._queue.popleft()  # Atomic, so two threads never take the same one.
         except IndexError:
@@ -60,7 +76,7 @@ class Simulator:
 
 
 def error_response(error: ApiError, scenario: str | None = None) -> Response:
-    headers = _headers("application/json", scenario)
+    headers = _headers(JSON, scenario)
     if error.status < 500 and error.status not in (408, 409, 429):
         headers["x-should-retry"] = "false"
     described: Json = {"type": error.type, "message": error.message}
@@ -69,11 +85,7 @@ def error_response(error: ApiError, scenario: str | None = None) -> Response:
     return Response(error.status, headers | error.headers, body, scenario)
 
 
-def _success(body: bytes, scenario: str | None = None, content_type: str = "application/json") -> Response:
-    return Response(200, _headers(content_type, scenario), body, scenario)
-
-
-def _headers(content_type: str, scenario: str | None) -> dict[str, str]:
+def _headers(content_type: str, scenario: str | None = None) -> dict[str, str]:
     headers = {
         "content-type": content_type,
         "request-id": f"req_011Simulated{next(_request_numbers):012}",
@@ -85,21 +97,26 @@ def _headers(content_type: str, scenario: str | None) -> dict[str, str]:
 def _route(method: str, path: str) -> str:
     route = path.partition("?")[0]
     if route not in (MESSAGES, COUNT_TOKENS):
-        raise ApiError(404, "not_found_error", "Not found")
+        known = f"The simulator has only {MESSAGES} and {COUNT_TOKENS}."
+        raise ApiError(404, "not_found_error", f"Not found: {route[:200]} is not simulated. {known}")
     if method != "POST":
         raise ApiError(405, "invalid_request_error", "Method Not Allowed")
     return route
 
 
-def _valid_request(body: bytes, version: str, counting: bool) -> Json:
+def _valid_request(body: bytes, headers: Mapping[str, str], counting: bool) -> Json:
     request: Json = _parse(body)
     if isinstance(request, dict) and request.get("thread"):
         # On this code the SDK's tool runner falls back to plain stateless requests.
         raise ApiError(
             400, "invalid_request_error", NO_THREADS, details={"error_code": "thread_unsupported_request"}
         )
+    version, betas = headers.get("anthropic-version", ""), headers.get("anthropic-beta", "")
     for fault in faults(request, version=version, counting=counting):
-        raise ApiError(fault.status, fault.type, fault.message)
+        if fault.rule != "thinking_budget_too_high" or "interleaved-thinking" not in betas:
+            raise ApiError(fault.status, fault.type, fault.message)
+    if counting and any(str(tool.get("type")).startswith(UNCOUNTABLE) for tool in request.get("tools", ())):
+        raise _bad_request("Server tools are not supported in the count_tokens endpoint.")
     return request
 
 
@@ -113,10 +130,6 @@ def _parse(body: bytes) -> Any:
             HALF_A_CHARACTER if "hex escape" in str(error) else f"The request body is not valid JSON: {error}"
         )
         raise _bad_request(reason) from None
-
-
-def _version(headers: Mapping[str, str]) -> str:
-    return headers.get("anthropic-version") or headers.get("Anthropic-Version") or ""
 
 
 def _bad_request(message: str) -> ApiError:

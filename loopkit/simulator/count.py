@@ -47,13 +47,13 @@ def history_tokens(messages: list[Json]) -> int:
 
 
 def input_tokens(request: Json) -> int:
-    total = REQUEST + history_tokens(request["messages"]) + content_tokens(request.get("system"))
-    if tools := request.get("tools"):
-        total += TOOL_PROMPT[(request.get("tool_choice") or {}).get("type", "auto")]
-        total += sum(map(_tool_tokens, tools))
-    if (request.get("thinking") or {}).get("type") == "enabled":
-        total += THINKING_PROMPT
-    return total
+    total = REQUEST + hidden_tokens(request) + sum(map(tool_tokens, request.get("tools") or ()))
+    return total + content_tokens(request.get("system")) + history_tokens(request["messages"])
+
+
+def hidden_tokens(request: Json) -> int:
+    total = TOOL_PROMPT[(request.get("tool_choice") or {}).get("type", "auto")] if request.get("tools") else 0
+    return total + THINKING_PROMPT * ((request.get("thinking") or {}).get("type") == "enabled")
 
 
 def written_tokens(block: Json) -> int:
@@ -99,7 +99,7 @@ def argument_tokens(name: str, value: Any) -> int:
     return ARGUMENT + text_tokens(f"{name} {value}")
 
 
-def _tool_tokens(tool: Json) -> int:
+def tool_tokens(tool: Json) -> int:
     shown = [tool.get("name"), tool.get("description", ""), tool.get("input_schema")]
     return TOOL + text_tokens(_as_json(shown))
 

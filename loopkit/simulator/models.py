@@ -36,6 +36,10 @@ class Model:
     hides_thinking: bool = True
     binds_thinking: bool = True
 
+    def thinks(self, request: Json) -> bool:
+        setting = request.get("thinking")
+        return setting["type"] in ("enabled", "adaptive") if setting else self.thinks_by_default
+
 
 _V5 = Model("", forced_tools=True, thinking_kinds=("adaptive", "disabled"), binds_thinking=False)
 _V4_7 = replace(_V5, usd_in=5, usd_out=25, thinks_by_default=False, system_role=False, cache_minimum=2048)

@@ -66,9 +66,7 @@ def finish(draft: Draft, request: Json, context_window: int | None = None) -> Js
 
 
 def _with_thinking(blocks: list[Json], request: Json, model: Model) -> list[Json]:
-    setting = request.get("thinking")
-    thinks = setting["type"] in ("enabled", "adaptive") if setting else model.thinks_by_default
-    if not thinks or not blocks or blocks[0]["type"].endswith(("thinking", "_tool_result")):
+    if not model.thinks(request) or not blocks or blocks[0]["type"].endswith(("thinking", "_tool_result")):
         return blocks
     return [{"type": "thinking", "thinking": THOUGHT}, *blocks]
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from loopkit.simulator.decide import decide, web_search
 from loopkit.simulator.decide.turn import read_turn
 from loopkit.simulator.reply import finish, reply
 from loopkit.simulator.shape import Draft
+from loopkit.simulator.stream import StreamFailure
 from loopkit.simulator.wire import ApiError, ConnectionDropped, Json
 
 Block = str | Json | list[Json]
@@ -17,6 +19,8 @@ Block = str | Json | list[Json]
 class Scenario:
     name: str
     respond: Callable[[Json], Json]
+    stream_failure: StreamFailure | None = None
+    seconds_later: float = 0
 
 
 def call(name: str, /, **input: Any) -> Json:
@@ -86,6 +90,11 @@ def pause_after(searches: int) -> Scenario:
     return Scenario("pause_after", lambda request: finish(Draft(decide(request, searches)), request))
 
 
+def later(seconds: float = 360) -> Scenario:
+    """The usual reply, after this much time has passed for the prompt cache."""
+    return Scenario("later", reply, seconds_later=seconds)
+
+
 def rate_limit(retry_after: float = 1) -> Scenario:
     """A 429 that says how many seconds to wait."""
     message = "This request would exceed your organization's rate limit of 50 requests per minute."
@@ -105,7 +114,21 @@ def server_error() -> Scenario:
 
 def bad_request(message: str = "This 400 was staged by the simulator.") -> Scenario:
     """A 400, whatever the request holds."""
-    return _error("bad_request", 400, "invalid_request_error", message, {"x-should-retry": "false"})
+    return _error("bad_request", 400, "invalid_request_error", message)
+
+
+def spend_limit() -> Scenario:
+    """A 400 that is not the request's fault: the account has reached the spend limit set for it."""
+    return _error(
+        "spend_limit", 400, "invalid_request_error", "You have reached your specified API usage limits."
+    )
+
+
+def payment_required() -> Scenario:
+    """A 402: the account has a payment problem."""
+    return _error(
+        "payment_required", 402, "billing_error", "This payment problem was staged by the simulator."
+    )
 
 
 def bad_key() -> Scenario:
@@ -122,19 +145,23 @@ def dropped_connection() -> Scenario:
     return Scenario("dropped_connection", respond)
 
 
-NAMED: dict[str, Callable[[], Scenario]] = {
-    "normal": normal,
-    "refusal": refusal,
-    "quiet_end_turn": quiet_end_turn,
-    "future_stop_reason": future_stop_reason,
-    "schema_failure": schema_failure,
-    "rate_limit": rate_limit,
-    "overloaded": overloaded,
-    "server_error": server_error,
-    "bad_request": bad_request,
-    "bad_key": bad_key,
-    "dropped_connection": dropped_connection,
-}
+def _failing_stream(kind: str, *blocks: Block, in_text: bool = False, whole: bool = False) -> Scenario:
+    """These blocks, or the usual reply, in a stream that fails halfway through its last block.
+
+    `in_text` fails in the last text instead. `whole` sends all of the block's deltas first.
+    """
+
+    def respond(request: Json) -> Json:
+        if not request.get("stream"):
+            return (overloaded() if kind == "error" else dropped_connection()).respond(request)
+        return finish(Draft(_staged_or_decided(blocks, request)), request)
+
+    return Scenario(f"stream_{kind}{'_in_text' * in_text}", respond, StreamFailure(kind, in_text, whole))
+
+
+stream_error = partial(_failing_stream, "error")  # An overload event arrives.
+stream_dropped = partial(_failing_stream, "dropped")  # The connection breaks.
+stream_ends_early = partial(_failing_stream, "ends_early")  # The body ends with no error.
 
 
 def _staged(blocks: tuple[Block, ...], request: Json) -> list[Json]:
@@ -158,3 +185,11 @@ def _error(
         raise ApiError(status, kind, message, dict(headers or {}))
 
     return Scenario(name, respond)
+
+
+_REPLIES = (normal, later, refusal, quiet_end_turn, future_stop_reason, schema_failure)
+_ERRORS = (rate_limit, overloaded, server_error, bad_request, spend_limit, payment_required, bad_key)
+_STREAMS = (stream_error, stream_dropped, stream_ends_early)
+_IN_TEXT = [partial(make, in_text=True) for make in _STREAMS]
+_MAKERS: list[Callable[[], Scenario]] = [*_REPLIES, *_ERRORS, dropped_connection, *_STREAMS, *_IN_TEXT]
+NAMED = {make().name: make for make in _MAKERS}

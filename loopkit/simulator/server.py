@@ -91,13 +91,17 @@ class _Handler(RequestHandler):
         self._send(error_response(too_large()))
         self.flush()
 
-    def post(self, *_: str, **__: str) -> None:
+    async def post(self, *_: str, **__: str) -> None:
         if self._refused:
             return
         request = self.request
         try:
             simulator, route = self._dispatch(request.path)
-            self._send(simulator.handle(str(request.method), route, request.headers, bytes(self._body)))
+            response = simulator.handle(str(request.method), route, request.headers, bytes(self._body))
+            self._send(response)
+            if response.drops:
+                await self.flush()
+                raise ConnectionDropped
         except ValueError as unknown_scenario:
             self._send(error_response(ApiError(404, "not_found_error", str(unknown_scenario))))
         except ConnectionDropped:
@@ -116,7 +120,9 @@ class _Handler(RequestHandler):
         self.set_status(response.status)
         for name, value in response.headers.items():
             self.set_header(name, value)
-        self.set_header("content-length", len(response.body))
+        self.set_header(
+            "content-length", len(response.body) + response.drops
+        )  # A missing byte shows a break.
         self.write(response.body)
         self._log_line(_summary(response))
 

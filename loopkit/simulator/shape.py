@@ -1,6 +1,5 @@
 """What the request's controls and limits do to a reply that the model has drafted."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import dropwhile
 
@@ -44,24 +43,13 @@ def apply_stop_sequences(draft: Draft, request: Json) -> Draft:
     return draft
 
 
-def apply_max_tokens(draft: Draft, request: Json) -> Draft:
+def apply_limits(draft: Draft, request: Json) -> Draft:
     if draft.room < request["max_tokens"]:
-        return draft  # The window fills first.
+        return _cut(draft, draft.room, "model_context_window_exceeded")
     return _cut(draft, request["max_tokens"], "max_tokens")
 
 
-def apply_context_window(draft: Draft, request: Json) -> Draft:
-    if draft.room >= request["max_tokens"]:
-        return draft
-    return _cut(draft, draft.room, "model_context_window_exceeded")
-
-
-STEPS: list[Callable[[Draft, Json], Draft]] = [
-    apply_tool_choice,
-    apply_stop_sequences,
-    apply_max_tokens,
-    apply_context_window,
-]
+STEPS = [apply_tool_choice, apply_stop_sequences, apply_limits]
 
 
 def output_tokens(draft: Draft) -> int:
@@ -79,6 +67,10 @@ def _calls(draft: Draft) -> list[Json]:
 def _forbid_calls(draft: Draft, choice: Json, request: Json) -> Draft:
     if choice["type"] != "none" or not _calls(draft):
         return draft
+    if draft.stop_reason not in (None, "end_turn", "tool_use"):  # A staged ending, such as a refusal, stays.
+        return replace(
+            draft, blocks=[block for block in draft.blocks if block["type"] in ("text", "thinking")]
+        )
     return Draft(decide(request | {"tools": []}), room=draft.room)
 
 

@@ -14,6 +14,7 @@ class Response:
     headers: dict[str, str]
     body: bytes
     scenario: str | None = None
+    drops: bool = False  # The connection breaks after these bytes.
 
 
 @dataclass(eq=False)

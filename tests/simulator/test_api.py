@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import anthropic
 import pytest
-from doctor.histories import assistant, call, request
+from doctor.histories import ASK, BUDGET, SEARCH, assistant, call, request
 
 import loopkit
 from loopkit.simulator import scenarios
@@ -19,7 +19,7 @@ def post(simulator, body):
 @pytest.mark.parametrize(
     ("method", "path", "body", "status", "words"),
     [
-        ("POST", "/v1/chat/completions", b"{}", 404, "Not found"),
+        ("POST", "/v1/chat/completions", b"{}", 404, "/v1/chat/completions is not simulated"),
         ("GET", "/v1/messages", b"", 405, "Method Not Allowed"),
         ("POST", "/v1/messages", b"", 400, "not valid JSON"),
         ("POST", "/v1/messages", b"\xff\xfe", 400, "not valid JSON"),
@@ -74,3 +74,20 @@ def test_a_crash_is_owned_up_to_and_is_no_500(caplog):
 def test_the_sdks_version_header_rules_out_temperature():
     with pytest.raises(anthropic.BadRequestError, match="temperature"):
         loopkit.simulate().messages.create(**request(), extra_body={"temperature": 0.5})
+
+
+def test_counting_refuses_a_server_tool():
+    with pytest.raises(anthropic.BadRequestError, match="count_tokens"):
+        loopkit.simulate().messages.count_tokens(model=loopkit.MODEL, messages=[ASK], tools=[SEARCH])
+
+
+def test_interleaved_thinking_may_have_a_budget_over_max_tokens():
+    body = request(model="claude-sonnet-4-6", thinking=BUDGET, max_tokens=500)
+    assert loopkit.simulate().beta.messages.create(**body, betas=["interleaved-thinking-2025-05-14"]).content
+
+
+@pytest.mark.parametrize("mistake", [scenarios.overloaded, "overloaded"])
+def test_what_is_not_a_scenario_is_refused_at_once(mistake):
+    for stage in (lambda: loopkit.simulate(mistake), lambda: loopkit.simulate(then=mistake)):
+        with pytest.raises(TypeError, match=r"scenarios\.overloaded\(\)"):
+            stage()

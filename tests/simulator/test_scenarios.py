@@ -74,7 +74,15 @@ def test_named_endings(name, stop_reason, blocks):
 
 @pytest.mark.parametrize(
     ("name", "status"),
-    [("rate_limit", 429), ("overloaded", 529), ("server_error", 500), ("bad_request", 400), ("bad_key", 401)],
+    [
+        ("rate_limit", 429),
+        ("overloaded", 529),
+        ("server_error", 500),
+        ("bad_request", 400),
+        ("bad_key", 401),
+        ("spend_limit", 400),
+        ("payment_required", 402),
+    ],
 )
 def test_named_errors(name, status):
     with pytest.raises(ApiError) as caught:
@@ -105,3 +113,14 @@ def test_pause_after_lowers_the_servers_limit():
     body = scenarios.pause_after(2).respond(three)
     assert (body["stop_reason"], body["usage"]["server_tool_use"]["web_search_requests"]) == ("pause_turn", 2)
     assert reply(three)["stop_reason"] == "end_turn"
+
+
+def test_a_staged_refusal_stays_one_when_calls_are_forbidden():
+    body = scenarios.refusal("Sure.", call("ping")).respond(
+        request(tools=[PING], tool_choice={"type": "none"})
+    )
+    assert (kinds(body), body["stop_reason"], body["stop_details"]["type"]) == (
+        ["text"],
+        "refusal",
+        "refusal",
+    )

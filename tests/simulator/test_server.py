@@ -7,8 +7,9 @@ import os
 import socket
 import subprocess
 import sys
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from urllib.parse import urlsplit
+from uuid import uuid4
 
 import anthropic
 import httpx2
@@ -16,6 +17,7 @@ import pytest
 from doctor.histories import ASK, TIDES, assistant, call, request
 
 import loopkit
+from loopkit.simulator.scenarios import NAMED
 from loopkit.simulator.server import MAX_CLIENTS, serve
 from loopkit.simulator.wire import MAX_BODY_BYTES
 
@@ -180,3 +182,49 @@ def test_it_says_why_it_cannot_start():
         serve(70_000)
     with pytest.raises(ValueError, match="no scenario named 'refuse'"):
         serve(0, ["refuse"])
+
+
+@pytest.fixture(params=["in process", "over HTTP"])
+def staged(request, url):
+    def client_for(name):
+        if request.param == "in process":
+            return loopkit.simulate(NAMED[name]())
+        return client_at(f"{url}/scenarios/{name}/{uuid4()}")
+
+    return client_for
+
+
+@pytest.mark.parametrize("place", ["", "_in_text"])
+@pytest.mark.parametrize(
+    ("name", "error"),
+    [
+        ("stream_error", anthropic.APIStatusError),
+        ("stream_dropped", anthropic.APIConnectionError),
+        ("stream_ends_early", None),
+    ],
+)
+def test_a_failed_stream_stops_inside_a_block_and_is_not_retried(staged, name, error, place):
+    with staged(name + place) as client, client.messages.stream(**request()) as stream:
+        with pytest.raises(error) if error else nullcontext() as caught:
+            stream.until_done()
+        partial, whole = stream.current_message_snapshot, client.messages.create(**request())
+    assert (partial.stop_reason, whole.stop_reason) == (None, "tool_use")
+    if place:
+        assert [block.text for block in partial.content] == [
+            whole.content[0].text[: len(whole.content[0].text) // 2]
+        ]
+    else:
+        assert partial.content[-1].input == {}
+    if name == "stream_error":
+        assert (caught.type, caught.value.status_code, caught.value.type) == (error, 200, "overloaded_error")
+
+
+def test_the_cache_lasts_from_one_request_to_the_next(client):
+    body = request(system=f"{uuid4()} " + "High tide. " * 2000, cache_control={"type": "ephemeral"})
+    first = client.messages.create(**body).usage
+    with client.messages.stream(**body) as stream:
+        assert (
+            stream.get_final_message().usage.cache_read_input_tokens
+            == first.cache_creation_input_tokens
+            > 4096
+        )

@@ -55,3 +55,16 @@ def test_the_sdk_rebuilds_the_unstreamed_reply(scenario, fields):
         streamed = stream.get_final_message()
     whole = client.messages.create(**request(**fields))
     assert streamed.to_dict(exclude_none=True) == whole.to_dict(exclude_none=True)
+
+
+def test_a_stream_can_fail_after_the_whole_of_a_call():
+    streamed = events(scenarios.stream_ends_early(LONG_CALL, whole=True))
+    pieces = [event["delta"]["partial_json"] for event in streamed if "delta" in event]
+    assert json.loads("".join(pieces)) == LONG_CALL["input"]
+    assert streamed[-1]["type"] == "content_block_delta"
+
+
+def test_without_a_stream_the_failure_is_one_that_the_sdk_retries():
+    client = loopkit.simulate(scenarios.stream_error(), scenarios.stream_ends_early())
+    client.messages.create(**request())
+    assert [exchange.status for exchange in loopkit.exchanges(client)] == [529, None, 200]

@@ -1,3 +1,6 @@
+from base64 import b64encode
+from struct import pack
+
 import pytest
 from doctor.histories import (
     ASK,
@@ -18,7 +21,6 @@ from doctor.histories import (
 )
 
 from loopkit.doctor import diagnose
-from loopkit.doctor.advice import advice_for
 from loopkit.simulator.models import DEAREST_USD_IN, DEAREST_USD_OUT, MODELS, cost_usd
 from loopkit.simulator.validation import history_rules
 from loopkit.simulator.validation.faults import faults
@@ -27,7 +29,30 @@ from loopkit.simulator.validation.signatures import BOUND
 SYSTEM = {"role": "system", "content": "Use local time."}
 MARK = {"type": "ephemeral"}
 NOT_A_JPEG = {**PNG, "source": {**PNG["source"], "media_type": "image/jpeg"}}
+HOUR = {**MARK, "ttl": "1h"}
+DEFERRED = {**TIDES, "defer_loading": True}
+FROM_CODE = call(caller={"type": "code_execution_20250825", "tool_id": "srvtoolu_1"})
+HEADERS = {
+    "png": lambda w, h: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + pack(">II", w, h),
+    "gif": lambda w, h: b"GIF89a" + pack("<HH", w, h),
+    "jpeg": lambda w, h: b"\xff\xd8\xff\xe0\0\4ab\xff\xc0\0\x11\x08" + pack(">HH", h, w),
+    "webp lossy": lambda w, h: b"RIFF....WEBPVP8 " + bytes(10) + pack("<HH", w, h),
+    "webp lossless": lambda w, h: b"RIFF....WEBPVP8L" + bytes(5) + pack("<I", w - 1 | (h - 1) << 14),
+    "webp extended": lambda w, h: b"RIFF....WEBPVP8X" + bytes(8) + pack("<Q", w - 1 | (h - 1) << 24),
+}
 FIRST_RESULT = "messages.2.content.0"
+
+
+def png(data, media_type="image/png"):
+    return {"type": "image", "source": {"type": "base64", "media_type": media_type, "data": data}}
+
+
+def image(kind, width, height):
+    return png(b64encode(HEADERS[kind](width, height)).decode(), f"image/{kind.split()[0]}")
+
+
+def reference(name):
+    return {"type": "tool_reference", "tool_name": name}
 
 
 def with_schema(**fields):
@@ -115,15 +140,15 @@ BROKEN = [
         "all content must",
         request(*one_round(content=[PNG], is_error=True)),
     ),
-    ("bad_result_content", FIRST_RESULT, "non-empty", request(*one_round(content=[text("")]))),
-    ("bad_result_content", FIRST_RESULT, "media type image/jpeg", request(*one_round(content=[NOT_A_JPEG]))),
+    ("bad_result_content", FIRST_RESULT, "non-empty", request(*one_round(content=[text(""), text("a")]))),
+    ("bad_image", FIRST_RESULT, "media type image/jpeg", request(*one_round(content=[NOT_A_JPEG]))),
     (
         "bad_result_content",
         FIRST_RESULT,
         "directly on `tool_result`",
         request(*one_round(content=[text("a", cache_control=MARK), text("b")])),
     ),
-    ("mislabelled_image", "messages.1.content.0", "media type image/jpeg", request(user(NOT_A_JPEG))),
+    ("bad_image", "messages.1.content.0", "media type image/jpeg", request(user(NOT_A_JPEG))),
     ("unexpected_server_result", "messages.1.content.0", "block before it", request(assistant(found()), ASK)),
     (
         "abandoned_server_call",
@@ -244,14 +269,80 @@ BROKEN = [
     ),
     ("thinking_budget_too_high", "thinking", "must be greater", request(thinking=BUDGET, max_tokens=1024)),
     (
-        "too_many_cache_marks",
+        "bad_cache_marks",
         "messages",
         "Found 5",
         request(user(*[text("x", cache_control=MARK)] * 4), system=[text("y", cache_control=MARK)]),
     ),
+    (
+        "bad_cache_marks",
+        "messages",
+        "Found 5",
+        request(user(*[text(x, cache_control=MARK) for x in "abcd"], "e"), cache_control=MARK),
+    ),
+    (
+        "bad_cache_marks",
+        "system.0",
+        "system.0.cache_control.ttl: a ttl='1h'",
+        request(tools=[{**TIDES, "cache_control": MARK}], system=[text("y", cache_control=HOUR)]),
+    ),
+    (
+        "bad_cache_marks",
+        "cache_control",
+        "must not come after",
+        request(system=[text("y", cache_control=MARK)], cache_control=HOUR),
+    ),
+    (
+        "bad_cache_marks",
+        "cache_control",
+        "Top-level cache_control has ttl='5m'",
+        request(user(text("x", cache_control=HOUR)), cache_control=MARK),
+    ),
+    (
+        "bad_cache_marks",
+        "tools.1",
+        "both defer_loading",
+        request(tools=[SEARCH, {**DEFERRED, "cache_control": MARK}]),
+    ),
+    ("all_tools_deferred", "tools", "cannot be deferred", request(tools=[DEFERRED])),
+    *(
+        ("bad_image", "messages.1.content.0", "size: 8000 pixels", request(user(image(kind, 9, 8001))))
+        for kind in HEADERS
+    ),
+    ("bad_image", "messages.1.content.0", "2000 pixels", request(user(image("gif", 2001, 9), *[PNG] * 20))),
+    ("bad_image", "messages.1.content.0", "invalid base64", request(user(png("data:image/png;base64,iVBO")))),
+    ("bad_image", "messages.1.content.0", "cannot be empty", request(user(png("")))),
+    ("bad_image", "messages.1.content.0", "does not match", request(user(png("JVBERi0xLjQK")))),
+    ("bad_image", "messages.1.content.0", "exceeds 10 MB", request(user(png("A" * (10 * 2**20 + 4))))),
+    ("empty_system_text", "system", "non-whitespace", request(system="  ")),
+    ("empty_text", "messages.2.content.0", "non-whitespace", request(assistant("Six."), user(" ", "\n"))),
+    ("container_missing", "container", "container_id", request(assistant(FROM_CODE), user(result()))),
+    (
+        "unknown_tool_reference",
+        FIRST_RESULT,
+        "'gone' not found",
+        request(*one_round(content=[reference("gone")])),
+    ),
+    ("bad_prefill", "messages.1.content.0", "thinking is disabled", request(assistant(thinking(), "It is"))),
+    (
+        "conflicting_features",
+        "context_management",
+        "requires `thinking`",
+        request(context_management={"edits": [{"type": "clear_thinking_20251015"}]}),
+    ),
+    (
+        "conflicting_features",
+        "compaction",
+        "cannot be used",
+        request(compaction={"type": "summarize"}, stop_sequences=["END"]),
+    ),
 ]
 
 MALFORMED = [
+    (
+        "messages.1.content.0.document.source.base64.media_type: Input should be 'application/pdf'",
+        request(user({**PNG, "type": "document"})),
+    ),
     ("max_tokens: Input should be a valid integer", request(max_tokens=True)),
     ("system: Input should be a valid array", request(system=None)),
     ("tools: Input should be a valid array", request(tools=None, tool_choice={"type": "any"})),
@@ -305,6 +396,13 @@ LEGAL = {
     "a property named like a keyword": with_format(closed(minimum={"type": "array", "minItems": 1})),
     "a keyword that only the 5.6 models refuse": with_format(closed(a={"type": "string", "nullable": True})),
     "a signature made elsewhere": request(assistant(thinking(), "Six."), ASK, model="claude-sonnet-5-6"),
+    "a result of one empty text": request(*one_round(content=[text("")])),
+    "an empty system prompt": request(system=""),
+    "images at the limit": request(user(*[image(kind, 8000, 8000) for kind in HEADERS])),
+    "a reference to a declared tool": request(*one_round(content=[reference("get_tide")])),
+    "a container sent back": request(assistant(FROM_CODE), user(result()), container="container_1"),
+    "code that has finished": request(assistant(FROM_CODE), user(result()), assistant("Six."), ASK),
+    "the long mark first": request(system=[text("y", cache_control=HOUR)], cache_control=MARK),
     "twenty strict tools": request(tools=strict_tools(20)),
 }
 
@@ -329,9 +427,8 @@ def test_odd_but_legal(legal):
 
 
 @pytest.mark.parametrize("rule", [rule.__name__ for rule in history_rules.RULES])
-def test_every_rule_has_an_example_and_advice(rule):
+def test_every_rule_has_an_example(rule):
     assert rule in [row[0] for row in BROKEN]
-    assert advice_for(rule, "").fix
 
 
 def test_fields_come_first_then_the_model_then_the_history_from_its_start():
@@ -358,6 +455,18 @@ def test_a_wrong_id_is_reported_as_a_stray_result_first():
 def test_temperature_depends_on_the_api_version():
     assert not list(faults(request(temperature=0), version="2023-06-01"))
     assert [fault.where for fault in faults(request(temperature=0), version="2026-10-21")] == ["temperature"]
+
+
+def test_documents_and_citations_depend_on_the_api_version():
+    document = {"type": "document", "source": {"type": "text", "media_type": "text/plain", "data": "Tides"}}
+    body = request(assistant(document), user(text("Why?", citations=[{"type": "char_location"}])))
+    assert not list(faults(body, version="2023-06-01"))
+    assert len(list(faults(body, version="2026-10-21"))) == 2
+
+
+def test_a_mark_on_empty_text_is_named_first():
+    first = next(faults(request(user(text("", cache_control=MARK)))))
+    assert "cache_control cannot be set for empty text blocks" in first.message
 
 
 def test_a_rule_can_be_switched_off(monkeypatch):

@@ -7,7 +7,7 @@ from typing import Any
 
 from loopkit.simulator.validation import history_rules
 from loopkit.simulator.validation.drop_malformed import ROLES, drop_malformed, place_of
-from loopkit.simulator.validation.fields import Path, field_errors
+from loopkit.simulator.validation.fields import ANY, BLOCKS, OPTIONAL, SERVER_RESULTS, Path, field_errors
 from loopkit.simulator.validation.merged_request import MergedRequest, merge
 from loopkit.simulator.validation.schema_rules import TOOL_DOCS
 from loopkit.simulator.wire import Json
@@ -52,6 +52,24 @@ def faults(request: Any, *, version: str = "", counting: bool = False) -> Iterat
 def merge_readable(request: Json) -> MergedRequest:
     """Merge any request: whatever is malformed is left out or blanked, and all else keeps its index."""
     return merge(drop_malformed(request, [path for path, _ in field_errors(request)]))
+
+
+def unchecked_parts(merged: MergedRequest) -> list[str]:
+    """What the real API checks in this request, and the rules here do not or only in part."""
+    request, blocks = merged.request, merged.blocks
+    tools = request.get("tools", ())
+    present = {
+        **{f"`{name}`": OPTIONAL.get(name) is ANY or name == "context_management" for name in request},
+        **{f"`{kind}` blocks": BLOCKS.get(kind) is ANY and found for kind, found in blocks.items()},
+        **{f"the `{tool['type']}` tool": True for tool in tools if tool.get("type") not in (None, "custom")},
+        "thinking signatures": any(
+            not b["signature"].startswith("simulated") for _, _, b in blocks["thinking"]
+        ),
+        "the content of images and documents": merged.images or blocks["document"],
+        "the content of server tool results": any(blocks[kind] for kind in SERVER_RESULTS),
+        "whether a strict schema is too complex": merged.output_format or any(t.get("strict") for t in tools),
+    }
+    return [part for part, is_present in present.items() if is_present]
 
 
 def _unexpected_roles(request: Json) -> Iterator[Fault]:

@@ -86,10 +86,15 @@ IMAGE_SOURCE = by_type(
     url=typed({"url": STRING}),
     file=typed({"file_id": STRING}),
 )
+DOCUMENT_SOURCE = by_type(
+    base64=typed({"media_type": one_of("application/pdf"), "data": STRING}),
+    text=typed({"media_type": one_of("text/plain"), "data": STRING}),
+    **each("content url file"),
+)
 SHARED_BLOCKS = {
     "text": TEXT,
     "image": typed({"source": IMAGE_SOURCE}, cache_control=CACHE, transformations=ANY),
-    "document": record({"source": OBJECT}, closed=False),
+    "document": record({"source": DOCUMENT_SOURCE}, closed=False, citations=nullable(OBJECT)),
     "search_result": OBJECT,
 }
 SERVER_RESULTS = each(
@@ -191,9 +196,10 @@ OPTIONAL = {
     "cache_control": CACHE,
     "metadata": nullable(record({}, user_id=nullable(STRING))),
     "output_config": nullable(record({}, format=FORMAT, effort=nullable(one_of(*EFFORTS)), task_budget=ANY)),
+    "context_management": nullable(record({}, edits=array(record({"type": STRING}, closed=False)))),
     **each("temperature top_p top_k", NUMBER),
     **each(
-        "billing_policy compaction container context_management diagnostics fallback_credit_token fallbacks "
+        "billing_policy compaction container diagnostics fallback_credit_token fallbacks "
         "inference_geo mcp_servers output_format resumption server_timeout_minutes service_tier speed thread"
     ),
 }

@@ -3,15 +3,16 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from loopkit.simulator.blocks import THINKING, as_blocks
+from loopkit.simulator.blocks import THINKING, blocks_of
 from loopkit.simulator.validation.fields import SERVER_RESULTS
+from loopkit.simulator.validation.image_rules import bad_image
 from loopkit.simulator.validation.merged_request import LocatedBlock, MergedRequest, Violation
-from loopkit.simulator.validation.parameter_rules import PARAMETER_RULES
+from loopkit.simulator.validation.parameter_rules import CURRENT_VERSION, PARAMETER_RULES
 from loopkit.simulator.validation.signatures import drops_misbound, misbound
 from loopkit.simulator.wire import Json
 
 DIRECTIVE = "the directive-only form (content: [] with output_config) is accepted at any position"
-IMAGE_OPENINGS = {"iVBO": "image/png", "/9j/": "image/jpeg", "R0lG": "image/gif", "UklG": "image/webp"}
+TEXT_MUST = "messages: text content blocks must"
 ONLY_IN = {
     "tool_use": ("assistant", ": `tool_use` blocks can only be in `assistant` messages"),
     "tool_result": ("user", ": `tool_result` blocks can only be in `user` messages"),
@@ -26,8 +27,6 @@ def no_messages(merged: MergedRequest) -> Iterator[Violation]:
 
 
 def empty_user_turn(merged: MergedRequest) -> Iterator[Violation]:
-    if all(merged.turns):
-        return
     for turn, blocks in enumerate(merged.turns):
         if not blocks and merged.roles[turn] == "user":
             yield merged.where(turn), f"messages.{turn}: user messages must have non-empty content"
@@ -35,18 +34,17 @@ def empty_user_turn(merged: MergedRequest) -> Iterator[Violation]:
 
 def empty_text(merged: MergedRequest) -> Iterator[Violation]:
     for turn, position, block in merged.blocks["text"]:
-        if not block["text"]:
-            yield merged.where(turn, position), "messages: text content blocks must be non-empty"
-        elif block["text"].isspace() and len(merged.turns[turn]) == 1:
-            yield (
-                merged.where(turn, position),
-                "messages: text content blocks must contain non-whitespace text",
-            )
+        if not block["text"] and not block.get("cache_control"):  # A marked one has its own error.
+            yield merged.where(turn, position), f"{TEXT_MUST} be non-empty"
+        elif position == 0 and block["text"].isspace() and all(map(_is_blank, merged.turns[turn])):
+            yield merged.where(turn, position), f"{TEXT_MUST} contain non-whitespace text"
+
+
+def _is_blank(block: Json) -> bool:
+    return block["type"] == "text" and not block["text"].strip()
 
 
 def misplaced_system_turn(merged: MergedRequest) -> Iterator[Violation]:
-    if "system" not in merged.roles:
-        return
     for turn, role in enumerate(merged.roles):
         if role != "system":
             continue
@@ -70,6 +68,15 @@ def block_in_wrong_role(merged: MergedRequest) -> Iterator[Violation]:
         for turn, position, _ in merged.blocks[kind]:
             if roles[turn] != role:
                 yield merged.where(turn, position), f"messages.{turn}{problem}"
+    if merged.version >= CURRENT_VERSION:
+        for turn, position, _ in merged.blocks["document"]:
+            if roles[turn] == "assistant":
+                problem = "'document' blocks are not permitted within assistant turns."
+                yield merged.where(turn, position), f"messages.{turn}.content: {problem}"
+        for turn, position, block in merged.blocks["text"]:
+            if block.get("citations") and roles[turn] == "user":
+                problem = "`citations` are not permitted within user turns."
+                yield merged.where(turn, position), f"messages.{turn}.content: {problem}"
 
 
 def duplicate_call(merged: MergedRequest) -> Iterator[Violation]:
@@ -144,16 +151,14 @@ def bad_result_content(merged: MergedRequest) -> Iterator[Violation]:
 
 
 def _result_problems(result: Json, place: str) -> Iterator[str]:
-    parts = as_blocks(result.get("content"))
-    if result.get("is_error") and not parts:
+    parts = blocks_of(result)
+    if result.get("is_error") and all(part.get("text") == "" for part in parts):
         yield f"{place}: content cannot be empty if `is_error` is true"
     if result.get("is_error") and any(part["type"] != "text" for part in parts):
         yield f"{place}: all content must be type `text` if `is_error` is true"
     for index, part in enumerate(parts):
-        if part["type"] == "text" and not part["text"]:
-            yield "messages: text content blocks must be non-empty"
-        if part["type"] == "image":
-            yield from _image_problems(part, f"{place}.content.{index}")
+        if part.get("text") == "" and len(parts) > 1:
+            yield f"{TEXT_MUST} be non-empty"
         if part.get("cache_control") and index < len(parts) - 1:
             yield (
                 f"{place}.content.{index}.cache_control: cache_control may not be specified within "
@@ -161,16 +166,29 @@ def _result_problems(result: Json, place: str) -> Iterator[str]:
             )
 
 
-def mislabelled_image(merged: MergedRequest) -> Iterator[Violation]:
-    for turn, position, image in merged.blocks["image"]:
-        for problem in _image_problems(image, f"messages.{turn}.content.{position}"):
-            yield merged.where(turn, position), problem
+def unknown_tool_reference(merged: MergedRequest) -> Iterator[Violation]:
+    names = [tool.get("name") for tool in merged.request.get("tools", ())]
+    if None in names or merged.blocks["tool_addition"]:
+        return  # A toolset or an addition brings tools that are not listed here.
+    for turn, position, result in merged.blocks["tool_result"] + merged.blocks["tool_search_tool_result"]:
+        content = result.get("content")
+        parts = content.get("tool_references") if isinstance(content, dict) else content
+        for part in parts if isinstance(parts, list) else ():
+            if isinstance(part, dict) and "tool_name" in part and part["tool_name"] not in names:
+                problem = f"Tool reference '{part['tool_name']}' not found in available tools"
+                yield merged.where(turn, position), problem
 
 
-def _image_problems(image: Json, place: str) -> Iterator[str]:
-    declared = image["source"].get("media_type")
-    if IMAGE_OPENINGS.get(image["source"].get("data", "")[:4], declared) != declared:
-        yield f"{place}.image.source.base64.data: Image does not match the provided media type {declared}"
+def container_missing(merged: MergedRequest) -> Iterator[Violation]:
+    container = merged.request.get("container")
+    last_reply = merged.turns[-2] if len(merged.turns) > 1 and merged.roles[-1] == "user" else ()
+    callers = [
+        str(block.get("caller", {}).get("type")) for block in last_reply if block["type"] == "tool_use"
+    ]
+    is_named = container.get("id") if isinstance(container, dict) else container
+    if not is_named and any(caller.startswith("code_execution") for caller in callers):
+        pending = "pending tool uses generated by code execution with tools"
+        yield "container", f"container_id is required when there are {pending}."
 
 
 def unexpected_server_result(merged: MergedRequest) -> Iterator[Violation]:
@@ -200,8 +218,6 @@ def abandoned_server_call(merged: MergedRequest) -> Iterator[Violation]:
 
 
 def server_tool_dropped(merged: MergedRequest) -> Iterator[Violation]:
-    if not merged.blocks["server_tool_use"]:
-        return
     missing = {"web_search", "web_fetch"} - {tool.get("name") for tool in merged.request.get("tools", ())}
     for (turn, position, call), problem in _open_server_calls(merged):
         if call["name"] in missing:
@@ -263,6 +279,9 @@ def bad_prefill(merged: MergedRequest) -> Iterator[Violation]:
     if not merged.turns or merged.roles[-1] != "assistant" or not merged.turns[-1]:
         return
     turn, blocks = len(merged.turns) - 1, merged.turns[-1]
+    if not merged.thinks and merged.thinking_kind != "between_tools" and blocks[0]["type"] in THINKING:
+        problem = "an `assistant` message in the final position cannot contain `thinking`."
+        yield merged.where(turn, 0), f"messages.{turn}.content.0: When thinking is disabled, {problem}"
     if blocks[-1]["type"] != "text":
         return  # A paused turn is sent back like this, on any model.
     resumes = any(block["type"] == "server_tool_use" for block in blocks) or merged.request.get("resumption")
@@ -290,7 +309,9 @@ RULES: list[Callable[[MergedRequest], Iterator[Violation]]] = [
     unexpected_result,
     unanswered_call,
     bad_result_content,
-    mislabelled_image,
+    bad_image,
+    unknown_tool_reference,
+    container_missing,
     unexpected_server_result,
     abandoned_server_call,
     server_tool_dropped,

@@ -37,6 +37,21 @@ class MergedRequest:
     def output_format(self) -> Json | None:
         return (self.request.get("output_config") or {}).get("format")
 
+    @property
+    def thinks(self) -> bool:
+        return (self.model or Model("")).thinks(self.request)
+
+    @cached_property
+    def images(self) -> list[tuple[int, int, str, Json]]:
+        """Each image's turn, position, and path inside a result if it is in one."""
+        return [(turn, position, "", image) for turn, position, image in self.blocks["image"]] + [
+            (turn, position, f".tool_result.content.{index}", part)
+            for turn, position, result in self.blocks["tool_result"]
+            if type(result.get("content")) is list
+            for index, part in enumerate(result["content"])
+            if part["type"] == "image"
+        ]
+
     def where(self, turn: int, position: int | None = None) -> str:
         """The place, in the messages as sent, of a turn or of one of its blocks."""
         if position is None:

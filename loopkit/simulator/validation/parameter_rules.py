@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from loopkit.simulator.blocks import as_blocks
+from loopkit.simulator.blocks import as_blocks, text_of
+from loopkit.simulator.validation.cache_rules import bad_cache_marks
 from loopkit.simulator.validation.merged_request import MergedRequest, Violation
 from loopkit.simulator.validation.schema_rules import invalid_schema, schemas_too_large, unenforceable_schema
 
 THINKING_DOCS = "https://docs.claude.com/en/docs/build-with-claude/extended-thinking"
-NO_SAMPLING_SINCE = "2026-10-21"
+CURRENT_VERSION = "2026-10-21"
 SAMPLING_PARAMETERS = ("temperature", "top_p", "top_k")
-MAX_CACHE_MARKS = 4
 
 
 def max_tokens_too_high(merged: MergedRequest) -> Iterator[Violation]:
@@ -23,7 +23,7 @@ def sampling_parameter(merged: MergedRequest) -> Iterator[Violation]:
     for name in SAMPLING_PARAMETERS:
         if name not in merged.request:
             continue
-        if merged.version >= NO_SAMPLING_SINCE:
+        if merged.version >= CURRENT_VERSION:
             yield name, f"{name}: Extra inputs are not permitted"
         elif name != "top_k" and not 0 <= merged.request[name] <= 1:
             yield name, f"{name}: range: 0..1"
@@ -39,6 +39,8 @@ def empty_system_text(merged: MergedRequest) -> Iterator[Violation]:
     for index, block in enumerate(as_blocks(merged.request.get("system"))):
         if not block["text"]:
             yield f"system.{index}", "system: text content blocks must be non-empty"
+    if text_of(merged.request.get("system"), "").isspace():
+        yield "system", "system: text content blocks must contain non-whitespace text"
 
 
 def duplicate_tool_name(merged: MergedRequest) -> Iterator[Violation]:
@@ -106,18 +108,32 @@ def thinking_budget_too_high(merged: MergedRequest) -> Iterator[Violation]:
         yield "thinking", f"`max_tokens` must be greater than `thinking.budget_tokens`. {docs}"
 
 
-def too_many_cache_marks(merged: MergedRequest) -> Iterator[Violation]:
-    groups = (merged.request.get("tools", ()), as_blocks(merged.request.get("system")), *merged.turns)
-    count = len([1 for group in groups for block in group if block.get("cache_control")])
-    if count > MAX_CACHE_MARKS:
-        limit = f"A maximum of {MAX_CACHE_MARKS} blocks with cache_control may be provided."
-        yield "messages", f"{limit} Found {count}."
+def all_tools_deferred(merged: MergedRequest) -> Iterator[Violation]:
+    if (tools := merged.request.get("tools")) and all(tool.get("defer_loading") for tool in tools):
+        yield "tools", "At least one tool must have defer_loading=false. All tools cannot be deferred."
+
+
+def conflicting_features(merged: MergedRequest) -> Iterator[Violation]:
+    request = merged.request
+    for index, edit in enumerate((request.get("context_management") or {}).get("edits", ())):
+        if edit["type"].startswith("clear_thinking") and (index or not merged.thinks):
+            need = "must be the first edit" if index else "requires `thinking` to be enabled or adaptive"
+            yield "context_management", f"`{edit['type']}` strategy {need}"
+    others = request.get("context_management") or request.get("stop_sequences") or merged.output_format
+    if request.get("compaction") and (others or merged.is_forced):
+        names = "`context_management`, `stop_sequences`, an output format or a forced tool"
+        yield "compaction", f"`compaction` cannot be used with {names}."
+    cites = any((block.get("citations") or {}).get("enabled") for _, _, block in merged.blocks["document"])
+    if cites and merged.output_format:
+        yield "output_config", "Citations cannot be enabled when output format is set."
 
 
 PARAMETER_RULES = (
     sampling_parameter,
     invalid_schema,
     duplicate_tool_name,
+    all_tools_deferred,
+    bad_cache_marks,
     unenforceable_schema,
     schemas_too_large,
     max_tokens_too_high,
@@ -129,5 +145,5 @@ PARAMETER_RULES = (
     thinking_unsupported,
     effort_unsupported,
     thinking_budget_too_high,
-    too_many_cache_marks,
+    conflicting_features,
 )
