@@ -38,7 +38,7 @@ async def crowd(address: str, code: str) -> list[tuple[int, float, float]]:
         return headers, state, waiting
 
     async def vote(number: int, headers: Any, state: Any, due: float) -> tuple[int, float, float]:
-        option = number % len(state["options"])
+        option = number % len(state["question"]["options"])
         body = json.dumps({"key": state["key"], "round": 1, "option": option, "confidence": 3})
         await asyncio.sleep(due - time.time())
         await client.fetch(f"{address}/vote", method="POST", body=body, headers=headers)
@@ -80,7 +80,7 @@ def rows() -> Iterator[Row]:
         (poll,) = read_room(class_file(Path(folder)))[0].polls.values()
 
     sent = [option for option, *_ in votes]
-    surplus = [count.votes - sent.count(option) for option, count in enumerate(poll.spread()[0])]
+    surplus = [count.votes - sent.count(option) for option, count in enumerate(poll.tally()[0])]
     latencies = sorted(latency for _, latency, _ in votes)
     lost, twice = sum(-each for each in surplus if each < 0), sum(each for each in surplus if each > 0)
     measured = f"{lost} lost, {twice} counted twice"

@@ -1,8 +1,10 @@
 """`predict()`: asks one learner with a form, or a class with the projector."""
 
+import sys
 from collections.abc import Mapping
 from typing import Any
 
+from loopkit.client.settings import PlainError
 from loopkit.primm.kernel import is_teaching
 from loopkit.primm.predictions.notes import Notes, PredictionSpec
 from loopkit.primm.predictions.prediction import Prediction
@@ -17,20 +19,18 @@ def predict(
     or of an exception that escapes the block), or a test of it. `notes` is an explanation, or `Notes`.
     """
     if isinstance(question, PredictionSpec):
-        return Prediction(question.question, question.options, question, _ask)
-    if (
-        not isinstance(options, Mapping)
-        or len(options) < 2
-        or not all(isinstance(key, str) for key in options)
-    ):
+        notes, options, question = question, question.options, question.question
+    if not (isinstance(options, Mapping) and len(options) > 1 and all(isinstance(x, str) for x in options)):
         raise ValueError('predict() needs two or more options, as {"label": value that makes it true}.')
-    return Prediction(question, options, Notes(notes) if isinstance(notes, str) else notes, _ask)
+    notes = Notes(notes) if isinstance(notes, str) else notes
+    if not is_teaching():
+        return Prediction(question, options, notes, Prediction.ask_learner)
 
+    from loopkit.classroom import events, projector, source
 
-def _ask(prediction: Prediction) -> None:
-    if is_teaching():
-        from loopkit.classroom.projector import Projector
-
-        Projector(prediction).show()
-    else:
-        prediction.ask_learner()
+    if len(options) > events.MAX_OPTIONS:
+        raise PlainError(
+            f"A class can vote on at most {events.MAX_OPTIONS} options. This has {len(options)}."
+        )
+    code = source.code_at(sys._getframe(1), " ".join([question, *options]))
+    return Prediction(question, options, notes, lambda asked: projector.Projector(asked, *code).show())

@@ -66,9 +66,9 @@ def results(folder: Path | None, csv: Path | None) -> None:
         room, _ = read_room(path)
         if not any(room.classes):
             raise ValueError(f"There are no votes in {path}. Name the folder that you taught from.")
-        if csv:
-            write_csv(room, csv)
         click.echo(summary(room))
+        if csv:
+            click.echo(f"\nWrote {write_csv(room, csv)} rows, one for each option, to {csv.resolve()}")
 
 
 @main.command()

@@ -7,42 +7,50 @@ from tornado.web import Application
 
 from loopkit.classroom.events import COMMAND
 from loopkit.classroom.journal import Journal
-from loopkit.classroom.kernel_client import Board, Invitation
-from loopkit.classroom.results import survivors
-from loopkit.classroom.web import Denied, Handler
+from loopkit.classroom.kernel_client import Board, JoinDetails
+from loopkit.classroom.results import misconceptions
+from loopkit.classroom.room import Round
+from loopkit.classroom.web import Handler, HttpError
+
+SECONDS_BETWEEN_COUNTS, SECONDS_TO_HOLD = 0.25, 4
 
 
-class Control(Handler):
-    def initialize(self, journal: Journal, secret: str, invitation: Invitation | None) -> None:
-        self.journal, self.secret, self.invitation = journal, secret, invitation
+class ControlHandler(Handler):
+    def initialize(self, journal: Journal, secret: str, join_details: JoinDetails | None) -> None:
+        self.journal, self.secret, self.join_details = journal, secret, join_details
 
     def prepare(self) -> None:
         offered = self.request.headers.get("Authorization", "")
         if not secrets.compare_digest(offered.encode(), f"Bearer {self.secret}".encode()):
-            raise Denied(403, "This kernel belongs to another class. Restart it.")
+            raise HttpError(403, "This kernel belongs to another class. Restart it.")
 
-    def post(self, key: str) -> None:
+    async def post(self, key: str) -> None:
         self.journal.record(COMMAND.validate_json(self.request.body))
-        self.get(key)
+        await self.get(key)
 
-    def get(self, key: str) -> None:
+    async def get(self, key: str) -> None:
         room = self.journal.room
-        poll = room.polls.get(key)
+        seconds = SECONDS_BETWEEN_COUNTS if room.open_round_of(key) else SECONDS_TO_HOLD
+        await self.journal.wait_for_news(self.get_query_argument("seen", ""), seconds)
+        poll, number = room.polls.get(key), room.open_round_of(key)
+        current = poll.rounds[number - 1] if poll and number else Round()
+        wants_results = self.get_query_argument("results", "") == "1"  # They walk every vote of the class.
         board = Board(
-            spread=poll.spread() if poll else [],
-            hands=poll.rounds[-1].hands if poll and poll.rounds else {},
-            is_open=room.is_voting(key),
+            revision=room.revision,
+            question=poll.question if poll else None,
+            tally=poll.tally() if poll else [],
+            open_round=number,
+            votes_cast=current.votes_cast(),
+            hands=current.hands,
             reveal=poll.reveal if poll else None,
-            invitation=self.invitation,
-            joined=len(room.devices),
-            # Not while the count is live: this walks every vote of the class.
-            survivors=[] if room.is_voting(key) else survivors(room.polls.values()),
+            join_details=self.join_details,
+            misconceptions=misconceptions(room.classes[-1]) if wants_results else [],
             error_message=self.journal.error_message,
         )
         self.finish(board.model_dump(mode="json"))
 
 
-def control_server(journal: Journal, secret: str, invitation: Invitation | None) -> HTTPServer:
-    shared = {"journal": journal, "secret": secret, "invitation": invitation}
-    routes = Application([(r"/polls/(\w+)", Control, shared)], log_function=lambda handler: None)
+def control_server(journal: Journal, secret: str, join_details: JoinDetails | None) -> HTTPServer:
+    shared = {"journal": journal, "secret": secret, "join_details": join_details}
+    routes = Application([(r"/polls/(\w+)", ControlHandler, shared)], log_function=lambda handler: None)
     return HTTPServer(routes, max_body_size=2**20)

@@ -1,17 +1,18 @@
 """The class file: an append-only log with one event a line. Replaying it rebuilds the room."""
 
 import asyncio
-import json
 import os
 import re
 import sqlite3
+from contextlib import suppress
 from pathlib import Path
 
 from loopkit.classroom.events import EVENT, Command, Event
 from loopkit.classroom.room import Room
 from loopkit.workbook.folders import OWN_FOLDER
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # Each line of format 1 is also a line of format 2.
+HEADER = b'{"format": %d}' % FORMAT_VERSION
 
 
 def class_file(workbook: Path) -> Path:
@@ -49,12 +50,14 @@ class Journal:
         self.lock = _lock(self.path.with_suffix(".lock"))
         try:
             self.room, size = read_room(self.path)
-            self.file = self.path.open("ab", buffering=0)
+            self.file = self.path.open("r+b" if size else "wb", buffering=0)
+            if size:
+                self.file.write(HEADER)
         except (OSError, ValueError):
             self.lock.close()
             raise
-        self.file.truncate(size)
-        self.unsaved = b"" if size else json.dumps({"format": FORMAT_VERSION}).encode() + b"\n"
+        self.file.seek(self.file.truncate(size))
+        self.unsaved = b"" if size else HEADER + b"\n"
         self.error_message = ""
         self.next_command = asyncio.Event()
 
@@ -72,6 +75,12 @@ class Journal:
         if isinstance(event, Command):
             self.next_command.set()
             self.next_command = asyncio.Event()
+
+    async def wait_for_news(self, seen_revision: str, seconds: float) -> None:
+        """Long polling: a client that is up to date waits for the next command."""
+        if seen_revision == str(self.room.revision):
+            with suppress(asyncio.TimeoutError):
+                await asyncio.wait_for(self.next_command.wait(), seconds)
 
     def close(self) -> None:
         self.file.close()

@@ -8,16 +8,16 @@ from http.client import HTTPConnection, HTTPException
 
 from pydantic import BaseModel
 
-from loopkit.classroom.events import Command, Hands, Reveal
-from loopkit.classroom.results import Survivor
-from loopkit.classroom.room import Count, Refused
+from loopkit.classroom.events import Command, Hands, PollQuestion, Reveal
+from loopkit.classroom.results import Misconception
+from loopkit.classroom.room import Count, InvalidEvent
 
 LOOPBACK = "127.0.0.1"
 VARIABLE = "LOOPKIT_CLASSROOM"  # holds PORT:SECRET
 
 
 @dataclass(frozen=True)
-class Invitation:
+class JoinDetails:
     address: str
     code: str
     link: str
@@ -26,18 +26,20 @@ class Invitation:
 class Board(BaseModel, frozen=True):
     """All that the projector needs to draw one prediction."""
 
-    spread: list[list[Count]] = []
+    revision: int = 0
+    question: PollQuestion | None = None
+    tally: list[list[Count]] = []
+    open_round: int = 0
+    votes_cast: int = 0  # in the open round, as are the hands
     hands: dict[int, Hands] = {}
-    is_open: bool = False
     reveal: Reveal | None = None
-    invitation: Invitation | None = None
-    joined: int = 0
-    survivors: list[Survivor] = []
+    join_details: JoinDetails | None = None
+    misconceptions: list[Misconception] = []
     error_message: str = ""
 
 
-def call(key: str, command: Command | None = None) -> Board:
-    """Carry out the command, if there is one, and fetch the board of the poll with this key."""
+def call(key: str, command: Command | None = None, *, results: bool = False, seen: int = -1) -> Board:
+    """Carry out the command, if any, and fetch the poll's board. At revision `seen`, wait for news first."""
     port, _, secret = os.environ.get(VARIABLE, "").partition(":")
     if not (port.isdecimal() and secret):
         raise ConnectionError(f"{VARIABLE} was not set by `loopkit lab --teach`")
@@ -45,7 +47,8 @@ def call(key: str, command: Command | None = None) -> Board:
     try:
         # Unlike urllib and httpx, http.client never goes through a proxy named in the environment.
         with closing(HTTPConnection(LOOPBACK, int(port), timeout=5)) as connection:
-            connection.request(method, f"/polls/{key}", body, {"Authorization": f"Bearer {secret}"})
+            path = f"/polls/{key}?results={results:d}&seen={seen}"
+            connection.request(method, path, body, {"Authorization": f"Bearer {secret}"})
             response = connection.getresponse()
             content = response.read()
         if response.status == 200:
@@ -53,4 +56,4 @@ def call(key: str, command: Command | None = None) -> Board:
         reason = json.loads(content)["error"]
     except (HTTPException, ValueError, LookupError) as error:
         raise ConnectionError("its reply made no sense") from error
-    raise Refused(reason) if response.status == 409 else ConnectionError(reason)
+    raise InvalidEvent(reason) if response.status == 409 else ConnectionError(reason)

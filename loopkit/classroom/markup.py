@@ -10,15 +10,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from loopkit.primm.views.elements import inline
 
-TEMPLATES = Path(__file__).with_name("templates")
 
-
-def drawn(macro: str, **values: Any) -> str:
+def markup(macro: str, **values: Any) -> str:
     return str(getattr(_macros(), macro)(**values)).strip()
-
-
-def styles() -> str:
-    return f"<style>{(TEMPLATES / 'board.css').read_text(encoding='utf-8')}</style>"
 
 
 @cache
@@ -29,6 +23,7 @@ def _qr_code(link: str) -> str:
 
 @cache
 def _macros() -> object:
-    environment = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True, undefined=StrictUndefined)
+    loader = FileSystemLoader(Path(__file__).with_name("templates"))
+    environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
     environment.filters |= {"inline": inline, "qr_code": _qr_code, "letter": ascii_uppercase.__getitem__}
     return environment.get_template("board.html").module

@@ -1,7 +1,5 @@
 """The only part that the network can reach: one page, and joining, following and voting."""
 
-import asyncio
-import contextlib
 import secrets
 import sys
 import time
@@ -14,10 +12,10 @@ from tornado.httpserver import HTTPServer
 from tornado.iostream import IOStream
 from tornado.web import Application
 
-from loopkit.classroom.events import Ballot, Data, Door, Join, Vote
+from loopkit.classroom.events import Ballot, Join, PhoneAccess, StrictModel, Vote
 from loopkit.classroom.journal import Journal
 from loopkit.classroom.room import MAX_DEVICES, Room
-from loopkit.classroom.web import Denied, Handler
+from loopkit.classroom.web import Handler, HttpError
 
 MAX_BODY_BYTES, MAX_HEADER_BYTES = 1024, 8192
 # JupyterLab shares this process and its 4,096 open files. On Windows, select() fails past 512 sockets.
@@ -36,7 +34,7 @@ FILES = {
 }
 
 
-class Allowance:
+class TokenBucket:
     def __init__(self, rate: tuple[int, int], _owner: str) -> None:
         self.most, self.per_second = rate
         self.left, self.checked = float(self.most), time.monotonic()
@@ -45,68 +43,70 @@ class Allowance:
         now = time.monotonic()
         self.left, self.checked = min(self.most, self.left + (now - self.checked) * self.per_second), now
         if self.left < 1:
-            raise Denied(429, otherwise)
+            raise HttpError(429, otherwise)
 
 
-class Knock(Data, frozen=True):
+class JoinRequest(StrictModel, frozen=True):
     code: str
 
 
 def phone_view(room: Room, device: str) -> dict[str, Any]:
     """No tally, and nobody else's vote. The room itself has no answer to give before the reveal."""
     poll = room.polls.get(room.showing)
-    if not poll:
+    # A phone that joined after a reveal is not shown it, since it may belong to the next class.
+    if not poll or (room.devices[device] > room.shown_at if poll.reveal else not poll.last_opened):
         return {"revision": room.revision, "phase": "waiting"}
-    ballots = [each.ballots.get(device) for each in poll.rounds]
+    number = room.open_round or len(poll.held_rounds())
+    ballot = poll.rounds[max(number - 1, 0)].counted_ballots().get(device)
     return {
         "revision": room.revision,
-        "phase": "revealed" if poll.reveal else "open" if room.is_open else "closed",
+        "phase": "revealed" if poll.reveal else "open" if room.open_round else "closed",
         "key": room.showing,
-        "question": poll.question.text,
-        "options": poll.question.options,
-        "votes": [ballot and ballot.model_dump(include={"option", "confidence"}) for ballot in ballots],
+        "question": poll.question.model_dump(exclude={"topic"}),
+        "round": number,
+        "vote": ballot and ballot.model_dump(include={"round", "option", "confidence"}),
         "happened": poll.reveal and poll.reveal.happened,
     }
 
 
 class PhoneHandler(Handler):
-    def initialize(self, journal: Journal, door: Door, allowance: Callable[..., Allowance]) -> None:
-        self.journal, self.room, self.door = journal, journal.room, door
+    def initialize(self, journal: Journal, access: PhoneAccess, bucket: Callable[..., TokenBucket]) -> None:
+        self.journal, self.room, self.access = journal, journal.room, access
         self.device = self.get_cookie("device") or ""
-        self.allowance = allowance
+        self.bucket = bucket
 
     def prepare(self) -> None:
         # A phone that has joined has its own rate limit, which others at the same address cannot use up.
         payer = (DEVICE_RATE, self.device) if self.has_joined() else (NEWCOMER_RATE, self.request.remote_ip)
-        allowance = self.allowance(*payer)
-        allowance.require("Too many requests. Wait a moment.")
-        allowance.left -= 1
+        bucket = self.bucket(*payer)
+        bucket.require("Too many requests. Wait a moment.")
+        bucket.left -= 1
 
     def has_joined(self) -> bool:
         return self.device in self.room.devices
 
     def require_joined(self) -> None:
         if not self.has_joined():
-            raise Denied(401, "Type the room code from the projector.")
+            raise HttpError(401, "Type the room code from the projector.")
 
 
-class File(PhoneHandler):
+class FileHandler(PhoneHandler):
     def get(self, path: str) -> None:
         name, media_type = FILES[path]
         self.set_header("Content-Type", f"{media_type}; charset=utf-8")
         self.finish((PAGE / name).read_bytes())
 
 
-class Joining(PhoneHandler):
+class JoinHandler(PhoneHandler):
     def post(self) -> None:
-        code = Knock.model_validate_json(self.request.body).code.strip()
+        code = JoinRequest.model_validate_json(self.request.body).code.strip()
         # The ticket is too long to guess, so the QR code works even while someone is guessing codes.
-        if not secrets.compare_digest(code.encode(), self.door.ticket.encode()):
-            guesses = self.allowance(WRONG_CODE_RATE, self.request.remote_ip)
+        if not secrets.compare_digest(code.encode(), self.access.ticket.encode()):
+            guesses = self.bucket(WRONG_CODE_RATE, self.request.remote_ip)
             guesses.require("Too many wrong codes. Scan the QR code, or try again in a moment.")
-            if code.upper() != self.door.code:
+            if code.upper() != self.access.code:
                 guesses.left -= 1
-                raise Denied(403, "That is not the room code. Check the projector.")
+                raise HttpError(403, "That is not the room code. Check the projector.")
         if not self.has_joined():
             self.device = secrets.token_urlsafe(12)
             self.journal.record(Join(device=self.device))
@@ -114,27 +114,25 @@ class Joining(PhoneHandler):
         self.finish({})
 
 
-class Following(PhoneHandler):
+class StateHandler(PhoneHandler):
     async def get(self) -> None:
-        """Long polling: the response to an up-to-date phone waits for the next command."""
         self.require_joined()
-        if self.get_query_argument("seen", "") == str(self.room.revision):
-            with contextlib.suppress(asyncio.TimeoutError):
-                await asyncio.wait_for(self.journal.next_command.wait(), SECONDS_TO_HOLD)
+        await self.journal.wait_for_news(self.get_query_argument("seen", ""), SECONDS_TO_HOLD)
+        self.require_joined()  # A new class may have begun meanwhile.
         self.finish(phone_view(self.room, self.device))
 
 
-class Voting(PhoneHandler):
+class VoteHandler(PhoneHandler):
     def post(self) -> None:
         self.require_joined()
         self.journal.record(Vote(device=self.device, ballot=Ballot.model_validate_json(self.request.body)))
         self.finish(phone_view(self.room, self.device))
 
 
-class Elsewhere(PhoneHandler):
+class NotFoundHandler(PhoneHandler):
     def prepare(self) -> None:
         super().prepare()
-        raise Denied(404, "There is only the vote page here.")
+        raise HttpError(404, "There is only the vote page here.")
 
 
 class BoundedServer(HTTPServer):
@@ -145,15 +143,13 @@ class BoundedServer(HTTPServer):
             stream.close()
 
 
-def phone_server(journal: Journal, door: Door) -> HTTPServer:
-    shared = {"journal": journal, "door": door, "allowance": lru_cache(4 * MAX_DEVICES)(Allowance)}
-    routes = {r"/(|phone\.css|phone\.js)": File, "/join": Joining, "/state": Following, "/vote": Voting}
-    application = Application(
-        [(path, handler, shared) for path, handler in (routes | {".*": Elsewhere}).items()],
-        log_function=lambda handler: None,
-    )
+def phone_server(journal: Journal, access: PhoneAccess) -> HTTPServer:
+    shared = {"journal": journal, "access": access, "bucket": lru_cache(4 * MAX_DEVICES)(TokenBucket)}
+    handlers = {r"/(|phone\.css|phone\.js)": FileHandler, "/join": JoinHandler, "/state": StateHandler}
+    handlers |= {"/vote": VoteHandler, ".*": NotFoundHandler}
+    routes: list[Any] = [(path, handler, shared) for path, handler in handlers.items()]
     return BoundedServer(
-        application,
+        Application(routes, log_function=lambda handler: None),
         max_body_size=MAX_BODY_BYTES,
         max_header_size=MAX_HEADER_BYTES,
         idle_connection_timeout=SECONDS_TO_HOLD,

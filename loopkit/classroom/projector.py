@@ -1,178 +1,169 @@
-"""A prediction on the projector. The class is the only state, so a re-run cell comes back as it was."""
+"""A prediction on the projector. The class is the only state, and every board in every kernel follows it."""
 
 import time
-from functools import partial
 from string import ascii_uppercase
 from threading import RLock, Thread
 
-from ipywidgets import HTML, BoundedIntText, Button, HBox, ToggleButton, VBox, Widget
+from ipywidgets import HTML, Button, HBox, Text, ToggleButton, VBox, Widget
 
 from loopkit.classroom import events, kernel_client
-from loopkit.classroom.markup import drawn, styles
-from loopkit.classroom.room import Refused
+from loopkit.classroom.markup import markup
+from loopkit.classroom.room import InvalidEvent
 from loopkit.primm.predictions import reveals
 from loopkit.primm.predictions.prediction import Prediction
 from loopkit.progress.answers import Answer
-
-SECONDS_BETWEEN_COUNTS = 0.25
 
 # By the question's key. A re-run cell's projector replaces the one before it.
 projectors: dict[str, "Projector"] = {}
 
 
 class Projector:
-    def __init__(self, prediction: Prediction) -> None:
-        question = prediction.question
+    def __init__(self, prediction: Prediction, earlier_code: str, code: str) -> None:
+        text, options = prediction.question.text, prediction.question.options
         self.prediction = prediction
-        self.asked = events.Asked(text=question.text, options=question.options, topic=prediction.notes.topic)
-        self.key = self.asked.key
-        self.answer = events.Reveal(
-            question=self.asked,
-            happened=None if prediction.happened is None else question.options.index(prediction.happened),
-            misconceptions=dict(enumerate(map(prediction.misconception, question.options))),
+        self.question = events.PollQuestion(
+            text=text, options=options, topic=prediction.notes.topic, earlier_code=earlier_code, code=code
         )
+        self.key = self.question.key
+        self.answer = events.Reveal(
+            question=self.question,
+            happened=None if prediction.happened is None else options.index(prediction.happened),
+            misconceptions=dict(enumerate(map(prediction.misconception, options))),
+        )
+        self.hide = events.Hide(question=self.question)
         self.board = kernel_client.Board()
-        self.lock = RLock()  # Clicks and the live count arrive on different threads.
-        self.is_revealed = self.is_watching = self.is_loading_hands = False
+        self.lock = RLock()  # Clicks and the class's news arrive on different threads.
+        self.is_revealed = self.is_loading_hands = False
         self.widget = self._build()
 
     def _build(self) -> Widget:
-        self.head, self.panel, self.foot = HTML(), HTML(), HTML()
-        self.options = [HTML().add_class("lk-grow") for _ in self.asked.options]
-        self.hands = [self._hand_inputs(option) for option in range(len(self.options))]
-        self.rows = VBox(
-            [HBox(pair).add_class("lk-row") for pair in zip(self.options, self.hands, strict=True)]
-        )
-        self.step, self.reopen = Button(button_style="primary"), Button(description="Reopen")
-        self.skip = Button(description="Reveal")
-        self.add_hands, self.join, self.results, self.reset = toggles = [
-            ToggleButton(description=label) for label in ("Hands", "Join", "Results", "Reset")
+        # Each button keeps its place and its command, so a double click cannot take a second step.
+        first, second = (events.Open(question=self.question, round=n, inherits_votes=True) for n in (1, 2))
+        self.steps = [
+            self._button("Open the vote", first),
+            self._button("Close the vote", events.Close(key=self.key)),
+            self._button("Vote again", second),
+            self._button("Reveal", self.answer),
+            self._button("Hide the answer", self.hide),
         ]
-        this, everything = (
-            Button(description=f"Reset {what}") for what in ("this prediction", "the whole class")
-        )
-        self.confirm = HBox([HTML(drawn("warning")), this, everything]).add_class("lk-buttons")
-
-        self.step.on_click(lambda _: self.act(self._next_step()[1]))
-        self.reopen.on_click(
-            lambda _: self.act(events.Open(question=self.asked, round=len(self.board.spread)))
-        )
-        self.skip.on_click(lambda _: self.act(self.answer))
-        this.on_click(lambda _: self.act(events.Reset(key=self.key)))
-        everything.on_click(lambda _: self.act(events.NewClass()))
+        self.add_hands, self.join, self.results, self.reset, edit = toggles = [
+            ToggleButton(description=label) for label in ("Hands", "Join", "Results", "Reset", "Edit")
+        ]
         for toggle in toggles:
             toggle.observe(lambda _: self.update(), "value")
+        edit.add_class("lk-edit")
+        this = self._button("Reset this prediction", events.Reset(key=self.key))
+        everything = self._button("Reset the whole class", events.NewClass())
+        self.confirm = HBox([HTML(markup("reset_note")), this, everything]).add_class("lk-buttons")
 
-        buttons = HBox([self.step, self.reopen, self.skip, HTML(styles()).add_class("lk-grow"), *toggles])
-        parts = [self.head, self.rows, self.panel, buttons.add_class("lk-buttons"), self.confirm, self.foot]
+        self.status, self.heading, self.panel, self.foot = HTML(), HTML(), HTML(), HTML()
+        self.options = [HTML() for _ in self.question.options]
+        self.hands = [self._hand_inputs(option) for option in range(len(self.options))]
+        rows = [VBox(pair).add_class("lk-row") for pair in zip(self.options, self.hands, strict=True)]
+        code = HTML(markup("code", question=self.question)).add_class("lk-source")
+        self.body = HBox([code, VBox([self.heading, *rows]).add_class("lk-poll")]).add_class("lk-body")
+        buttons = HBox([*self.steps, HTML(markup("styles")).add_class("lk-grow"), *toggles])
+        parts = [buttons.add_class("lk-buttons"), self.confirm, self.status, self.body, self.panel, self.foot]
         return VBox(parts).add_class("lk-board")
+
+    def _button(self, label: str, command: events.Command) -> Button:
+        button = Button(description=label, button_style="primary")
+        button.on_click(lambda _: None if button.disabled else self.act(command))
+        return button
 
     def _hand_inputs(self, option: int) -> Widget:
         labels = [f"{ascii_uppercase[option]} {what}" for what in ("hands", "sure")]
-        inputs = [BoundedIntText(max=events.MAX_HANDS, description=label) for label in labels]
+        inputs = [Text(description=label) for label in labels]
         for each in inputs:
-            each.observe(partial(self._count_hands, option), "value")
+            each.observe(lambda _: self._count_hands(option), "value")
         return HBox(inputs).add_class("lk-hands")
 
-    def _count_hands(self, option: int, _change: object) -> None:
-        with self.lock:
-            if self.board.spread and not self.is_loading_hands:
-                votes, sure = (each.value for each in self.hands[option].children)
-                number = len(self.board.spread)
-                self.update(events.Hands(key=self.key, round=number, option=option, votes=votes, sure=sure))
+    def _typed_hands(self, option: int) -> events.Hands | None:
+        """None if the boxes do not hold two counts, or hold more sure people than hands."""
+        try:
+            votes, sure = (int(box.value.strip() or 0) for box in self.hands[option].children)
+            number = self.board.open_round
+            hands = events.Hands(key=self.key, round=number, option=option, votes=votes, sure=sure)
+        except ValueError:
+            return None
+        return hands if sure <= votes else None
 
-    def _next_step(self) -> tuple[str, events.Command]:
-        rounds = len(self.board.spread)
-        if self.board.is_open:
-            return "Close the vote", events.Close(key=self.key)
-        if rounds == 2:
-            return "Reveal", self.answer
-        return "Vote again" if rounds else "Open the vote", events.Open(question=self.asked, round=rounds + 1)
+    def _count_hands(self, option: int) -> None:
+        with self.lock:
+            if not self.is_loading_hands:
+                self.update(self._typed_hands(option))
 
     def show(self) -> None:
         projectors[self.key] = self
         self.prediction.above.show(self.widget)
         self.update()
-        if self.board.reveal and self.board.reveal.happened is None:
-            self.update(self.answer)
+        if self.board.question not in (None, self.question) or self.board.reveal not in (None, self.answer):
+            self.update(self.answer if self.board.reveal else self.hide)  # The code was corrected.
+        Thread(target=self._follow_class, name="projector", daemon=True).start()
 
     def act(self, command: events.Command) -> None:
         self.update(command)
         self.join.value = self.results.value = self.reset.value = False
-        if isinstance(command, events.NewClass):
-            for projector in projectors.values():
-                projector.update()
 
     def update(self, command: events.Command | None = None) -> None:
         with self.lock:
-            before = self.board
-            self.board = self._fetch(command)
-            if (before.is_open, len(before.spread)) != (self.board.is_open, len(self.board.spread)):
+            before, self.board = self.board, self._fetch(command)
+            if before.open_round != self.board.open_round:
                 self._load_hands()
             self._draw()
-            self._fold_or_reveal()
-            if self._needs_watching() and not self.is_watching:
-                self.is_watching = True
-                Thread(target=self._watch, name="live count", daemon=True).start()
+            if self.board.reveal and not self.is_revealed:
+                self.prediction.reveal(Answer(), self.widget)
+            elif not self.board.reveal and (self.is_revealed or reveals.answer_to(self.prediction.question)):
+                self.prediction.fold()
+            self.is_revealed = self.board.reveal is not None
 
     def _fetch(self, command: events.Command | None) -> kernel_client.Board:
         try:
             try:
-                return kernel_client.call(self.key, command)
-            except Refused as refusal:
+                return kernel_client.call(self.key, command, results=self.results.value)
+            except InvalidEvent as refusal:
                 return kernel_client.call(self.key).model_copy(update={"error_message": str(refusal)})
         except OSError as error:
             error_message = f"The class cannot be reached ({error}). Reveal still works."
-            revealed = {"reveal": self.answer, "is_open": False} if command is self.answer else {}
-            return self.board.model_copy(update={"error_message": error_message, **revealed})
+            reveal = self.answer if command is self.answer else None if command else self.board.reveal
+            return self.board.model_copy(update={"error_message": error_message, "reveal": reveal})
 
-    def _needs_watching(self) -> bool:
-        is_changing = self.board.is_open and self.board.invitation is not None
-        return is_changing and projectors.get(self.key) is self
-
-    def _watch(self) -> None:
-        while True:
-            time.sleep(SECONDS_BETWEEN_COUNTS)
-            with self.lock:
-                if not self._needs_watching():
-                    self.is_watching = False
-                    return
-                self.update()
+    def _follow_class(self) -> None:
+        while projectors[self.key] is self:
+            try:
+                kernel_client.call(self.key, seen=self.board.revision)
+            except OSError:
+                time.sleep(1)
+            self.update()
 
     def _load_hands(self) -> None:
         self.is_loading_hands = True
-        for option, box in enumerate(self.hands):
-            hands, (votes, sure) = self.board.hands.get(option), box.children
-            votes.value, sure.value = (hands.votes, hands.sure) if hands else (0, 0)
+        for option, boxes in enumerate(self.hands):
+            hands, (votes, sure) = self.board.hands.get(option), boxes.children
+            votes.value, sure.value = (str(hands.votes or ""), str(hands.sure or "")) if hands else ("", "")
         self.is_loading_hands = False
 
     def _draw(self) -> None:
-        board, has_phones = self.board, self.board.invitation is not None
-        values = {"board": board, "answer": self.answer if board.reveal else None}
+        board, has_phones = self.board, self.board.join_details is not None
+        mistyped = [at for at in range(len(self.hands)) if board.open_round and not self._typed_hands(at)]
         panel = "join" if self.join.value and has_phones else "results" if self.results.value else ""
-        self.head.value = drawn("head", question="" if panel else self.asked.text, **values)
-        self.panel.value = drawn(panel, board=board) if panel else ""
-        self.foot.value = drawn("foot", board=board, answer=None if panel else values["answer"])
+        self.status.value = markup("status", board=board, prediction=self.prediction, mistyped=mistyped)
+        self.heading.value = markup("heading", board=board, question=self.question)
+        self.panel.value = markup(panel, board=board) if panel else ""
+        self.foot.value = "" if panel else markup("foot", board=board)
         for option, row in enumerate(self.options):
-            row.value = drawn("option", place=option, label=self.asked.options[option], **values)
-        self.step.description = self._next_step()[0]
-        shown = {
-            self.rows: not panel,
-            self.step: not board.reveal,
-            self.reopen: bool(board.spread) and not board.is_open and not board.reveal,
-            self.skip: not board.reveal and self.step.description != "Reveal",
-            self.add_hands: has_phones and board.is_open,
-            self.join: has_phones,
-            self.results: not board.is_open,
-            self.confirm: self.reset.value,
-        }
-        shown |= dict.fromkeys(self.hands, board.is_open and (self.add_hands.value or not has_phones))
+            row.value = markup("option", board=board, place=option, label=self.question.options[option])
+
+        first, close, second, reveal, hide = self.steps
+        first.description = "Reopen round 1" if board.tally else "Open the vote"
+        second.description = "Reopen round 2" if len(board.tally) == 2 else "Vote again"
+        first.disabled = bool(mistyped or board.reveal or board.open_round == 1)
+        close.disabled = bool(mistyped or not board.open_round)
+        second.disabled = bool(board.reveal or board.open_round or not board.tally)
+        reveal.disabled, hide.disabled = bool(mistyped or board.reveal), not board.reveal
+        self.results.disabled = bool(board.open_round)
+        shown = {self.body: not panel, self.confirm: self.reset.value}
+        shown |= dict.fromkeys([self.add_hands, self.join], has_phones)
+        shown |= dict.fromkeys(self.hands, board.open_round and (self.add_hands.value or not has_phones))
         for widget, is_shown in shown.items():
             widget.layout.display = None if is_shown else "none"
-
-    def _fold_or_reveal(self) -> None:
-        if self.board.reveal and not self.is_revealed:
-            self.prediction.reveal(Answer(), self.widget)
-        elif not self.board.reveal and (self.is_revealed or reveals.answer_to(self.prediction.question)):
-            self.prediction.fold()
-        self.is_revealed = self.board.reveal is not None

@@ -10,11 +10,11 @@ from string import ascii_uppercase
 from loopkit.classroom.room import Poll, Room
 
 COLUMNS = ["class", "topic", "question", "option", "happened"]
-COLUMNS += ["round_1", "round_1_sure", "round_2", "round_2_sure", "misconception"]
+COLUMNS += ["round_1", "round_1_sure", "round_2", "round_2_sure", "misconception", "attempt"]
 
 
 @dataclass(frozen=True)
-class Survivor:
+class Misconception:
     """A wrong option that still had votes in the last round that anyone voted in."""
 
     topic: str
@@ -23,64 +23,64 @@ class Survivor:
     votes: list[int]  # in each round
     voters: int  # in the last
     sure: int
-    misconception: str
+    explanation: str
+    attempt: int
 
     @property
-    def standing(self) -> str:
+    def counts(self) -> str:
         earlier = f" ({self.votes[0]} before arguing)" if len(self.votes) > 1 else ""
-        return f"{self.votes[-1]} of {self.voters}{earlier}, {self.sure} sure"
+        attempt = f", in attempt {self.attempt}" if self.attempt > 1 else ""
+        return f"{self.votes[-1]} of {self.voters}{earlier}, {self.sure} sure{attempt}"
 
 
-def survivors(polls: Iterable[Poll]) -> list[Survivor]:
+def misconceptions(polls: Iterable[Poll]) -> list[Misconception]:
     """The most widely held first."""
-    found = [survivor for poll in polls for survivor in _survivors_of(poll)]
+    found = [each for poll in polls for each in _misconceptions_in(poll)]
     return sorted(found, key=lambda each: (each.votes[-1] / each.voters, each.sure), reverse=True)
 
 
-def _survivors_of(poll: Poll) -> Iterator[Survivor]:
-    rounds = [counts for counts in poll.spread() if any(count.votes for count in counts)]
+def _misconceptions_in(poll: Poll) -> Iterator[Misconception]:
+    rounds = [counts for counts in poll.tally() if any(count.votes for count in counts)]
     if not (rounds and poll.reveal and poll.reveal.happened is not None):
         return
-    asked, voters = poll.question, sum(count.votes for count in rounds[-1])
+    question, voters = poll.question, sum(count.votes for count in rounds[-1])
     for option, last in enumerate(rounds[-1]):
         if last.votes and option != poll.reveal.happened:
-            votes, why = (
-                [counts[option].votes for counts in rounds],
-                poll.reveal.misconceptions.get(option, ""),
-            )
-            yield Survivor(asked.topic, asked.text, asked.options[option], votes, voters, last.sure, why)
+            votes, why = [each[option].votes for each in rounds], poll.reveal.misconceptions.get(option, "")
+            names = question.topic, question.text, question.options[option]
+            yield Misconception(*names, votes, voters, last.sure, why, poll.attempt)
 
 
 def summary(room: Room) -> str:
     lines = []
     for number, polls in enumerate(filter(None, room.classes), 1):
-        found = survivors(polls.values())
-        lines += [
-            f"Class {number}. Predictions: {len(polls)}. Misconceptions that survived: {len(found)}.",
-            "",
-        ]
+        found = misconceptions(polls)
+        lines += [f"Class {number}. Predictions: {len(polls)}. Misconceptions that survived: {len(found)}.\n"]
         for each in found:
-            lines += [f"{each.topic} {each.question}".strip(), f"  {each.option}: {each.standing}"]
-            lines += [f"  {each.misconception}", ""] if each.misconception else [""]
+            lines += [f"{each.topic} {each.question}".strip(), f"  {each.option}: {each.counts}"]
+            lines += [f"  {each.explanation}", ""] if each.explanation else [""]
     return "\n".join(lines).rstrip()
 
 
-def write_csv(room: Room, path: Path) -> None:
+def write_csv(room: Room, path: Path) -> int:
+    """Returns the number of rows below the header."""
+    classes = enumerate(filter(None, room.classes), 1)
+    rows = [
+        [number, *row, poll.attempt] for number, polls in classes for poll in polls for row in _rows(poll)
+    ]
     # Without the byte-order mark, Excel garbles accents.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-        writer.writerow(COLUMNS)
-        for number, polls in enumerate(filter(None, room.classes), 1):
-            writer.writerows([number, *row] for poll in polls.values() for row in _rows(poll))
+        csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows([COLUMNS, *rows])
+    return len(rows)
 
 
 def _rows(poll: Poll) -> Iterator[list[str | int]]:
-    asked, spread = poll.question, poll.spread()
+    question, tally = poll.question, poll.tally()
     happened, notes = (poll.reveal.happened, poll.reveal.misconceptions) if poll.reveal else (None, {})
-    for option, label in enumerate(asked.options):
+    for option, label in enumerate(question.options):
         verdict = "" if happened is None else "yes" if option == happened else "no"
-        counts = [number for each in spread for number in (each[option].votes, each[option].sure)]
-        names = [_as_text(asked.topic), _as_text(asked.text), f"{ascii_uppercase[option]}. {label}"]
+        counts = [number for each in tally for number in (each[option].votes, each[option].sure)]
+        names = [_as_text(question.topic), _as_text(question.text), f"{ascii_uppercase[option]}. {label}"]
         yield [*names, verdict, *counts, *[""] * (4 - len(counts)), _as_text(notes.get(option, ""))]
 
 

@@ -15,9 +15,9 @@ from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets
 
 from loopkit.classroom.control import control_server
-from loopkit.classroom.events import Door
+from loopkit.classroom.events import PhoneAccess
 from loopkit.classroom.journal import Journal
-from loopkit.classroom.kernel_client import LOOPBACK, VARIABLE, Invitation
+from loopkit.classroom.kernel_client import LOOPBACK, VARIABLE, JoinDetails
 from loopkit.classroom.phones import phone_server
 
 USUAL_PORT = 8765
@@ -47,38 +47,38 @@ def hosted_class(workbook: Path, host: str | None = None, port: int | None = Non
     """Serve the class, to phones too if there is a `host`, and give the words to tell the instructor."""
     with closing(Journal(workbook)) as journal, ExitStack() as stack:
         lines = [f"Teaching. Votes are kept in {journal.path}, and `loopkit results` reports them."]
-        servers, invitation = {}, None
+        servers, join_details = {}, None
         if host is None:
             lines.append("Votes are by show of hands. The class listens on loopback only.")
         else:
-            earlier = journal.room.door
+            earlier = journal.room.access
             listener = stack.enter_context(_listen_for_phones(host, port, earlier))
-            door = _door(listener.getsockname()[1], earlier)
-            journal.record(door)
-            address = f"{host}:{door.port}"
-            invitation = Invitation(address, door.code, f"http://{address}/#{door.ticket}")
-            servers[listener] = phone_server(journal, door)
+            access = _phone_access(listener.getsockname()[1], earlier)
+            journal.record(access)
+            address = f"{host}:{access.port}"
+            join_details = JoinDetails(address, access.code, f"http://{address}/#{access.ticket}")
+            servers[listener] = phone_server(journal, access)
             reach = "this machine only" if IPv4Address(host).is_loopback else "anyone on the local network"
-            lines.append(f"Phones join at http://{address} with the room code {door.code}.")
+            lines.append(f"Phones join at http://{address} with the room code {access.code}.")
             lines.append(f"That page is open to {reach}. It gives no way into JupyterLab.")
-            if earlier and earlier.port != door.port:
+            if earlier and earlier.port != access.port:
                 lines.append(f"The port was {earlier.port} last time, so phones must join again.")
         secret, listener = secrets.token_urlsafe(24), stack.enter_context(_listen(LOOPBACK, 0))
-        servers[listener] = control_server(journal, secret, invitation)
+        servers[listener] = control_server(journal, secret, join_details)
         stack.enter_context(_running(servers))
         os.environ[VARIABLE] = f"{listener.getsockname()[1]}:{secret}"
         stack.callback(os.environ.pop, VARIABLE, None)
         yield "\n".join(lines)
 
 
-def _door(port: int, earlier: Door | None) -> Door:
+def _phone_access(port: int, earlier: PhoneAccess | None) -> PhoneAccess:
     if earlier:
-        return Door(port=port, code=earlier.code, ticket=earlier.ticket)
+        return PhoneAccess(port=port, code=earlier.code, ticket=earlier.ticket)
     code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
-    return Door(port=port, code=code, ticket=secrets.token_urlsafe(9))
+    return PhoneAccess(port=port, code=code, ticket=secrets.token_urlsafe(9))
 
 
-def _listen_for_phones(host: str, port: int | None, earlier: Door | None) -> socket.socket:
+def _listen_for_phones(host: str, port: int | None, earlier: PhoneAccess | None) -> socket.socket:
     try:
         if IPv4Address(host).is_unspecified:
             raise ValueError(host)

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import ValidationError
 from tornado.web import RequestHandler
 
-from loopkit.classroom.room import Refused
+from loopkit.classroom.room import InvalidEvent
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -19,7 +19,7 @@ HEADERS = {
 }
 
 
-class Denied(Exception):
+class HttpError(Exception):
     def __init__(self, status: int, reason: str) -> None:
         self.status, self.reason = status, reason
 
@@ -33,18 +33,18 @@ class Handler(RequestHandler):
 
     def write_error(self, status_code: int, **details: Any) -> None:
         _, error, _ = details.get("exc_info", (None, None, None))
-        denied = _as_denial(error) or Denied(status_code, HTTPStatus(status_code).phrase)
+        denied = _as_http_error(error) or HttpError(status_code, HTTPStatus(status_code).phrase)
         self.set_status(denied.status)
         self.finish({"error": denied.reason})
 
     def log_exception(self, typ: Any, value: BaseException | None, tb: Any) -> None:
-        if not _as_denial(value):
+        if not _as_http_error(value):
             super().log_exception(typ, value, tb)
 
 
-def _as_denial(error: BaseException | None) -> Denied | None:
+def _as_http_error(error: BaseException | None) -> HttpError | None:
     if isinstance(error, ValidationError):
-        return Denied(400, "That request is not well formed.")
-    if isinstance(error, Refused):
-        return Denied(409, str(error))
-    return error if isinstance(error, Denied) else None
+        return HttpError(400, "That request is not well formed.")
+    if isinstance(error, InvalidEvent):
+        return HttpError(409, str(error))
+    return error if isinstance(error, HttpError) else None

@@ -6,11 +6,11 @@ from loopkit.classroom.server import hosted_class
 
 
 @pytest.fixture
-def invitation(tmp_path):
+def join_details(tmp_path):
     with hosted_class(tmp_path, "127.0.0.1", 0):
-        yield kernel_client.call("none").invitation
+        yield kernel_client.call("none").join_details
 
 
 @pytest.fixture
-def phone(invitation):
-    return Phone(invitation).joined()
+def phone(join_details):
+    return Phone(join_details).joined()

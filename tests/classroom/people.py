@@ -5,9 +5,9 @@ from contextlib import closing
 from http.client import HTTPConnection
 
 from loopkit.classroom import kernel_client
-from loopkit.classroom.events import Asked, Open, Reveal
+from loopkit.classroom.events import Open, PollQuestion, Reveal
 
-QUESTION = Asked(text="Which?", options=("one", "two", "three"), topic="01.1")
+QUESTION = PollQuestion(text="Which?", options=("one", "two", "three"), topic="01.1")
 KEY = QUESTION.key
 ANSWER = Reveal(question=QUESTION, happened=1, misconceptions={0: "Too few.", 2: "Too many."})
 
@@ -17,16 +17,16 @@ def instruct(*commands):
 
 
 def open_round(number=1):
-    return instruct(Open(question=QUESTION, round=number))
+    return instruct(Open(question=QUESTION, round=number, inherits_votes=True))
 
 
-def spread(key=KEY):
-    return [[count.votes for count in counts] for counts in kernel_client.call(key).spread]
+def tally(key=KEY):
+    return [[count.votes for count in counts] for counts in kernel_client.call(key).tally]
 
 
 class Phone:
-    def __init__(self, invitation):
-        self.invitation, self.address, self.headers = invitation, invitation.address, {}
+    def __init__(self, join_details):
+        self.join_details, self.address, self.headers = join_details, join_details.address, {}
 
     def request(self, path, body=None, method=None):
         """The status. The rest of the response is left in `reply` and `response`."""
@@ -40,7 +40,7 @@ class Phone:
         return self.response.status
 
     def joined(self):
-        assert self.request("/join", {"code": self.invitation.code}) == 200
+        assert self.request("/join", {"code": self.join_details.code}) == 200
         return self
 
     def state(self, seen=""):

@@ -1,23 +1,38 @@
-"""Real JupyterLab at 1280×720, and phone-sized pages. SHOTS=DIR keeps pictures."""
+"""One class in real JupyterLab at 1280×720, with phone-sized pages. SHOTS=DIR keeps pictures.
+
+It is a single test, since starting JupyterLab and its kernels takes longer than all the steps.
+"""
 
 import csv
 import os
 import re
-import subprocess
-import sys
 from pathlib import Path
 
+import nbformat
 import pytest
-from classroom.people import instruct, open_round, spread
+from click.testing import CliRunner
 from playwright.sync_api import expect
-from support.browser import PANEL, cell, chromium, command, panel, running_lab
+from support.browser import cell, chromium, command, panel, running_lab
 
-from loopkit.classroom.events import Asked, NewClass, Open
+from loopkit.classroom.server import hosted_class
+from loopkit.cli import main
 
 pytestmark = pytest.mark.browser
 
-PHONES = ["--phones", "--host", "127.0.0.1"]
 PROJECTOR, PHONE = {"width": 1280, "height": 720}, {"width": 375, "height": 667}
+MARKUP = "<img src=x onerror=alert(1)>"
+QUESTION = "What is printed?\n    f(\n        2)"
+REVIEW = "practice/review.ipynb"
+CELLS = {
+    "setup": "from loopkit import Notes, after, predict\n\ndef f(x):\n    return x * 2",
+    "first": f"""notes = Notes("Secret explanation.", {{2: "Secret misconception."}})
+with predict({QUESTION!r}, {{"Two": 2, "Four": 4, "`{MARKUP}`": 6}}, notes) as first:
+    print("Result:", f(2))  # {MARKUP}
+    first.observe(f(2))""",
+    "later": "with after(first):\n    print('Later', 'output')",
+    "typo": 'with predict("Upper?", {"Yes": "A", "No": "a"}) as typo:\n    typo.observe("a".uper())',
+    "many": 'with predict("Many?", {str(n): n for n in range(27)}):\n    pass',
+}
 
 
 def shoot(page, name):
@@ -25,44 +40,17 @@ def shoot(page, name):
         page.screenshot(path=Path(folder, f"class-{name}.png"))
 
 
-def run_all(page):
-    page.evaluate("jupyterapp.shell.collapseLeft()")
-    command(page, "notebook:run-all-cells")
+def button(board, label):
+    return board.get_by_role("button", name=label, exact=True)
 
 
-def board_of(page, cell_id):
-    board = cell(page, cell_id).locator(".lk-board")
-    expect(board).to_be_visible()
-    board.evaluate("board => board.scrollIntoView()")
-    return board
+def press(board, *labels):
+    for label in labels:
+        button(board, label).click()
 
 
-def press(board, label):
-    board.get_by_role("button", name=label, exact=True).click()
-
-
-def check_fits(page, board, name):
-    board.evaluate("board => board.scrollIntoView()")
-    shoot(page, name)
-    screen = panel(page).locator(".jp-WindowedPanel-outer").bounding_box()
-    buttons = board.locator(".lk-buttons").first.bounding_box()
-    assert buttons["y"] + buttons["height"] - board.bounding_box()["y"] <= screen["height"]
-    assert board.evaluate("board => board.scrollWidth <= board.clientWidth")
-
-
-def vote(phone, number, letter, confidence):
-    expect(phone.get_by_role("heading")).to_have_text(f"Round {number} is open")
-    phone.locator("#options input").nth("ABCD".index(letter)).check()
-    phone.locator("#confidence input").nth(confidence - 1).check()
-    expect(phone.get_by_role("status")).to_contain_text(f"Counted: {letter}. You can change")
-
-
-def hold_round(board, phones, number, letters):
-    press(board, "Open the vote" if number == 1 else "Vote again")
-    for phone, letter in zip(phones, letters, strict=True):
-        vote(phone, number, letter, 5)
-    expect(board.locator(".lk-count")).to_have_text("3 votes")
-    expect(board.locator(".lk-bar")).to_have_count(0)
+def expect_stage(board, words):
+    expect(board.get_by_role("status")).to_have_text(words)
 
 
 def expect_votes(board, *counts):
@@ -70,166 +58,208 @@ def expect_votes(board, *counts):
     expect(board.locator(".lk-votes")).to_have_text([str(count) for count in counts])
 
 
-def invitation(lab):
-    return re.search(r"join at (\S+) with the room code (\w+)", lab.log.read_text(encoding="utf-8")).groups()
+def expect_told(phone, words):
+    expect(phone.get_by_role("status")).to_contain_text(words)
 
 
-def type_code(phone, code):
-    phone.get_by_label("Room code").fill(code)
-    phone.get_by_role("button", name="Join").click()
+def vote(phone, number, letter):
+    expect(phone.get_by_role("heading")).to_have_text(f"Round {number} is open")
+    phone.locator("#options input").nth("ABC".index(letter)).click()
+    phone.locator("#confidence input").last.click()
+    expect_told(phone, f"Counted: {letter}. You can change")
 
 
-def test_three_phones_follow_two_notebooks_a_kernel_restart_and_a_lab_restart(tmp_path):
+class Class:
+    def __init__(self, browser, lab, folder):
+        self.lab, self.folder = lab, folder
+        self.page = browser.new_page(viewport=PROJECTOR)
+        self.ada, self.bo = (browser.new_page(viewport=PHONE, color_scheme=s) for s in ("light", "dark"))
+        log = lab.log.read_text(encoding="utf-8")
+        self.address, self.code = re.search(r"join at (\S+) with the room code (\w+)", log).groups()
+        self.fetched, self.errors = [], []
+        for phone in (self.ada, self.bo):
+            phone.on("request", lambda request: self.fetched.append(request.url))
+            phone.on("pageerror", lambda error: self.errors.append(error))
+
+    def board(self, cell_id):
+        return cell(self.page, cell_id).locator(".lk-board")
+
+    def check_fits(self, board, name):
+        board.evaluate("board => board.scrollIntoView()")
+        shoot(self.page, name)
+        screen = panel(self.page).locator(".jp-WindowedPanel-outer").bounding_box()
+        assert board.bounding_box()["height"] <= screen["height"]
+        assert board.evaluate("board => board.scrollWidth <= board.clientWidth")
+
+    def csv_column(self, name):
+        path = self.folder / "votes.csv"
+        output = CliRunner().invoke(main, ["results", str(self.folder), "--csv", str(path)]).output
+        rows = list(csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines(keepends=True)))
+        assert f"Wrote {len(rows)} rows" in output
+        return [row[name] for row in rows if row["question"] == QUESTION]
+
+    def faulty_cells_say_so_before_any_vote(self):
+        self.lab.open(self.page, "own.ipynb")
+        self.page.evaluate("jupyterapp.shell.collapseLeft()")
+        command(self.page, "notebook:run-all-cells")
+        expect(cell(self.page, "many")).to_contain_text("at most 26 options. This has 27.")
+        typo = self.board("typo")
+        typo.get_by_text("No option fits what this code did").click()
+        expect(typo.get_by_text("no attribute 'uper'")).to_be_visible()
+        expect(cell(self.page, "later")).to_contain_text("Folded until the reveal above.")
+
+    def phones_join_by_code_and_by_link(self):
+        board = self.board("first")
+        press(board, "Join")
+        link = board.get_by_role("img").get_attribute("alt").removeprefix("QR code for ")
+        self.check_fits(board, "join")
+        for phone, code, reply in [
+            (self.ada, self.code.lower(), "joined"),
+            (self.bo, "AAAAA", "not the room"),
+        ]:
+            phone.goto(self.address)
+            phone.get_by_label("Room code").fill(code)
+            phone.get_by_role("button", name="Join").click()
+            expect_told(phone, reply)
+        self.bo.goto(link)  # in a tab that is on the form
+        expect_told(self.bo, "You have joined")
+
+    def everyone_sees_the_code_and_nobody_the_notes(self):
+        board = self.board("first")
+        button(board, "Open the vote").press("Enter")
+        vote(self.ada, 1, "A")
+        vote(self.bo, 1, "A")
+        expect(board.locator(".lk-count")).to_have_text("2 votes")
+        expect(board.locator(".lk-bar")).to_have_count(0)
+        self.check_fits(board, "open")
+        self.ada.reload()
+        expect_told(self.ada, "Counted: A")
+        shoot(self.ada, "phone-vote")
+        for screen in (cell(self.page, "first"), self.ada.locator("main")):
+            seen = screen.inner_text()
+            assert QUESTION in seen and "def f(x):\n    return x * 2" in seen and f"f(2))  # {MARKUP}" in seen
+            assert "Secret" not in seen and "Result: 4" not in seen
+            expect(screen.locator("img:visible")).to_have_count(0)
+
+    def a_double_click_takes_one_step_and_each_step_can_be_taken_back(self):
+        board = self.board("first")
+        for label, stage, pause in [
+            ("Close the vote", "Convince a neighbour", 0),
+            ("Reopen round 1", "Round 1 is open", 0),
+            ("Close the vote", "Convince a neighbour", 100),  # The board is redrawn between these clicks.
+            ("Vote again", "Round 2 is open", 0),
+            ("Reopen round 1", "Round 1 is open", 0),
+            ("Reveal", "Revealed", 0),
+            ("Hide the answer", "Convince a neighbour", 0),
+        ]:
+            button(board, label).dblclick(delay=pause)
+            expect_stage(board, stage)
+        expect_votes(board, 2, 0, 0)
+        expect(cell(self.page, "first")).not_to_contain_text("Result: 4")
+        expect_told(self.bo, "You voted A. Convince a neighbour.")
+
+    def round_2_keeps_whoever_does_not_tap_again(self):
+        board = self.board("first")
+        press(board, "Vote again")
+        vote(self.ada, 2, "B")
+        expect_told(self.bo, "Your vote from round 1, A, still counts")
+        shoot(self.bo, "phone-round-2")
+
+    def hands_count_as_typed(self):
+        board = self.board("first")
+        press(board, "Hands")
+        for label, keys in [("C hands", "7"), ("C sure", "9")]:
+            board.get_by_label(label).click(position={"x": 2, "y": 10})
+            self.page.keyboard.type(keys)
+        expect(board.locator(".lk-count")).to_have_text("8 votes")
+        expect(board.get_by_role("alert")).to_contain_text("no more sure than hands")
+        expect(button(board, "Close the vote")).to_be_disabled()
+        self.check_fits(board, "hands")
+        board.get_by_label("C sure").fill("3")
+        press(board, "Close the vote", "Reveal")
+        expect_votes(board, 2, 1, 0, 1, 0, 7)
+        expect(board.locator(".lk-wrong").last).to_have_text("✗ 3 sure and wrong")
+        expect(cell(self.page, "first")).to_contain_text("Result: 4")
+        expect_told(self.bo, "✗ You voted A. It was B.")
+        self.check_fits(board, "reveal")
+
+    def corrected_code_gives_one_answer_everywhere(self):
+        board = self.board("first")
+        press(board, "Edit")
+        editor = cell(self.page, "first").locator(".cm-content")
+        editor.fill(CELLS["first"].replace("f(2)", "f(1)"))
+        command(self.page, "notebook:run-cell")
+        expect(board.locator(".lk-right")).to_contain_text("Two")
+        expect_told(self.bo, "✓ You voted A. It was A.")
+        expect(self.bo.locator("#block")).to_contain_text("f(1)")
+        press(board, "Results")
+        expect(board.locator(".lk-misconceptions b")).to_have_text([f"✗ {MARKUP}", "✗ Four"])
+        self.check_fits(board, "results")
+        assert self.csv_column("happened") == ["yes", "no", "no"]
+
+    def a_reset_keeps_the_votes_and_one_vote_closes_another(self):
+        board = self.board("first")
+        press(board, "Reset", "Reset this prediction", "Open the vote")
+        vote(self.ada, 1, "C")
+        assert self.csv_column("round_1") == ["2", "0", "0", "0", "0", "1"]
+        press(self.board("typo"), "Open the vote")
+        expect_stage(self.board("first"), "Convince a neighbour")
+
+    def one_action_starts_a_clean_class_everywhere(self):
+        board = self.board("first")
+        press(board, "Reveal")
+        expect_told(self.ada, "It was A.")
+        expect(cell(self.page, "later")).to_contain_text("Later output")
+        command(self.page, "docmanager:save")
+        saved = (self.folder / "own.ipynb").read_text(encoding="utf-8")
+        assert "widget-view" in saved and not re.search("Result: 2|Later output|What happened", saved)
+        self.bo.context.clear_cookies()  # It stands for the next class's first phone.
+        self.bo.reload()
+        expect_told(self.bo, "The next question will appear")
+
+        self.lab.open(self.page, REVIEW)
+        cell(self.page, "results")
+        command(self.page, "notebook:run-all-above")
+        command(self.page, "notebook:run-cell")
+        review = self.board("results")
+        press(review, "Reveal")
+        expect(review.locator(".lk-right")).to_have_count(1)
+        press(review, "Reset", "Reset the whole class")
+        expect_stage(review, "Predict")
+        expect_told(self.ada, "The next question will appear")
+        self.lab.open(self.page, "own.ipynb")
+        expect_stage(self.board("first"), "Predict")
+        expect(cell(self.page, "first")).not_to_contain_text("Result: 2")
+        expect(cell(self.page, "later")).to_contain_text("Folded until")
+        press(self.board("first"), "Open the vote")
+        vote(self.ada, 1, "A")
+
+    def a_vote_waits_for_the_server_to_return(self):
+        self.bo.locator("#options input").nth(1).click()
+        expect_told(self.bo, "No connection")
+        with hosted_class(self.folder, "127.0.0.1"):
+            expect_told(self.bo, "Counted: B")
+        assert self.csv_column("round_1")[-3:] == ["1", "1", "0"]
+
+
+def test_a_class(tmp_path):
+    cells = [nbformat.v4.new_code_cell(source, id=name) for name, source in CELLS.items()]
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), tmp_path / "own.ipynb")
     with chromium() as browser:
-        page = browser.new_page(viewport=PROJECTOR)
-        ada, bo, cy = phones = [
-            browser.new_page(viewport=PHONE, is_mobile=True, color_scheme=scheme)
-            for scheme in ("light", "dark", "light")
-        ]
-        fetched, faults = [], []
-        for phone in phones:
-            phone.on("request", lambda request: fetched.append(request.url))
-            phone.on("pageerror", lambda error: faults.append(error))
-
-        with running_lab(tmp_path, *PHONES, "--phone-port", "0") as lab:
-            address, code = invitation(lab)
-            lab.open(page, "01-conversations.ipynb")
-            run_all(page)
-            expect(cell(page, "first").locator(".cm-content")).to_have_css("font-size", "18px")
-            shoot(page, "code")
-            board = board_of(page, "first")
-            press(board, "Join")
-            link = board.get_by_role("img").get_attribute("alt").removeprefix("QR code for ")
-            check_fits(page, board, "join")
-            ada.goto(link)
-            bo.goto(address)
-            type_code(bo, "AAAAA")
-            expect(bo.get_by_role("status")).to_contain_text("not the room code")
-            shoot(bo, "phone-join")
-            type_code(bo, code.lower())
-            for phone in (ada, bo):
-                expect(phone.get_by_role("status")).to_contain_text("The next question will appear")
-
-            press(board, "Open the vote")
-            vote(ada, 1, "C", 2)
-            vote(ada, 1, "A", 5)
-            vote(bo, 1, "A", 4)
-            cy.goto(link)  # late
-            vote(cy, 1, "B", 1)
-            expect(board.locator(".lk-count")).to_have_text("3 votes")
-            check_fits(page, board, "open")
-            ada.reload()
-            expect(ada.get_by_role("status")).to_contain_text("Counted: A")
-            shoot(ada, "phone-vote")
-            press(board, "Close the vote")
-            expect_votes(board, 2, 1, 0)
-            expect(bo.get_by_role("status")).to_have_text("You voted A. Convince a neighbour.")
-            check_fits(page, board, "argue")
-
-            old_board = board.element_handle()
-            page.evaluate(f"{PANEL}.sessionContext.restartKernel()")
-            run_all(page)
-            old_board.wait_for_element_state("hidden")
-            board = board_of(page, "first")
-            expect_votes(board, 2, 1, 0)
-            hold_round(board, phones, 2, "ABB")
-            assert "Input tokens: [" not in page.content()
-            assert "happened" not in ada.locator("main").inner_text()
-            press(board, "Reveal")
-            expect_votes(board, 2, 1, 1, 2, 0, 0)
-            expect(board.locator(".lk-wrong")).to_have_text(["✗ 2 sure and wrong", "✗ 1 sure and wrong"])
-            expect(cell(page, "first")).to_contain_text("Input tokens: [")
-            expect(ada.get_by_role("status")).to_have_text("✗ You voted A. It was B.")
-            check_fits(page, board, "reveal")
-            shoot(ada, "phone-reveal")
-
-            command(page, "docmanager:save")
-            lab.open(page, "08-parallel-calls.ipynb")
-            command(page, "apputils:change-theme", theme="JupyterLab Dark")
-            run_all(page)
-            board = board_of(page, "first")
-            expect(bo.get_by_role("heading")).to_have_text("Revealed")
-            hold_round(board, phones, 1, "ABD")
-            shoot(bo, "phone-dark")
-            press(board, "Close the vote")
-            hold_round(board, phones, 2, "AAD")
-            press(board, "Close the vote")
-            expect_votes(board, 1, 2, 1, 0, 0, 0, 1, 1)
-            expect(board.locator(".mod-primary")).to_have_text("Reveal")
-            expect(board.get_by_role("button", name="Reveal")).to_have_count(1)
-            press(board, "Reveal")
-            expect(board.locator(".lk-right")).to_contain_text("names the second id")
-            check_fits(page, board, "reveal-dark")
-            press(board, "Results")
-            expect(board).to_contain_text("covers Oslo alone: 1 of 3 (1 before arguing), 1 sure")
-            check_fits(page, board, "results-dark")
-
-            press(board_of(page, "second"), "Open the vote")
-            vote(ada, 1, "A", 3)
-            command(page, "docmanager:save")
-            page.reload()
-            page.wait_for_function(f"window.jupyterapp && {PANEL}?.content?.widgets?.length > 5")
-            vote(bo, 1, "B", 3)
-            expect(board_of(page, "second").locator(".lk-count")).to_have_text("2 votes")
-
-        cy.locator("#options input").nth(2).check()
-        expect(cy.get_by_role("status")).to_contain_text("No connection")
-        with running_lab(tmp_path, *PHONES) as lab:
-            assert invitation(lab) == (address, code)
-            expect(cy.get_by_role("status")).to_contain_text("Counted: C")
-            expect(ada.get_by_role("status")).to_contain_text("Counted: A")
-
-    assert not faults
-    assert all(url.startswith(address + "/") for url in fetched)
+        with running_lab(tmp_path, "--phones", "--host", "127.0.0.1", "--phone-port", "0") as lab:
+            room = Class(browser, lab, tmp_path)
+            room.faulty_cells_say_so_before_any_vote()
+            room.phones_join_by_code_and_by_link()
+            room.everyone_sees_the_code_and_nobody_the_notes()
+            room.a_double_click_takes_one_step_and_each_step_can_be_taken_back()
+            room.round_2_keeps_whoever_does_not_tap_again()
+            room.hands_count_as_typed()
+            room.corrected_code_gives_one_answer_everywhere()
+            room.a_reset_keeps_the_votes_and_one_vote_closes_another()
+            room.one_action_starts_a_clean_class_everywhere()
+            room.page.close()
+        room.a_vote_waits_for_the_server_to_return()
+    assert not room.errors
+    assert all(url.startswith(room.address + "/") for url in room.fetched)
     assert not (tmp_path / ".loopkit" / "progress.sqlite3").exists()
-    subprocess.run(
-        [sys.executable, "-m", "loopkit", "results", tmp_path, "--csv", tmp_path / "votes.csv"], check=True
-    )
-    rows = list(csv.DictReader((tmp_path / "votes.csv").read_text(encoding="utf-8-sig").splitlines()))
-    assert "".join(row["round_1"] for row in rows) == "210" + "1101" + "111"
-    assert "".join(row["round_2"] for row in rows) == "120" + "2001"
-
-
-def test_a_show_of_hands_by_keyboard(tmp_path):
-    with running_lab(tmp_path, "--teach") as lab, chromium() as browser:
-        page = browser.new_page(viewport=PROJECTOR)
-        lab.open(page, "01-conversations.ipynb")
-        run_all(page)
-        board = board_of(page, "second")
-        board.get_by_role("button", name="Open the vote").focus()
-        page.keyboard.press("Enter")
-        expect(board.get_by_role("spinbutton")).to_have_count(8)
-        for typed in ["", "", "", "9", "", "", "4", "17"]:  # from the last box up to the first
-            page.keyboard.press("Shift+Tab")
-            page.keyboard.type(typed)
-        for _ in range(8):
-            page.keyboard.press("Tab")
-        expect(board.locator(".lk-count")).to_have_text("26 votes")
-        check_fits(page, board, "hands")
-        page.keyboard.press("Enter")
-        expect_votes(board, 17, 0, 9, 0)
-        for key in ("Tab", "Tab", "Space"):
-            page.keyboard.press(key)
-        expect(board.locator(".lk-wrong")).to_have_text(["✗ 4 sure and wrong"])
-        press(board, "Reset")
-        expect(board.get_by_role("button", name="Reset the whole class")).to_be_visible()
-        check_fits(page, board, "reset")
-        assert "Phones join" not in lab.log.read_text(encoding="utf-8")
-
-
-def test_a_phone_shows_markup_as_text_and_catches_up_after_being_away(invitation):
-    markup = "<img src=x onerror=alert(1)>"
-    with chromium() as browser:
-        phone = browser.new_page(viewport=PHONE)
-        phone.goto(invitation.link)
-        instruct(Open(question=Asked(text=markup, options=(f"`{markup}`", markup)), round=1))
-        expect(phone.locator("#options span")).to_have_text([markup, markup])
-        expect(phone.locator("img")).to_have_count(0)
-
-        phone.context.set_offline(True)
-        instruct(NewClass())
-        open_round()
-        phone.context.set_offline(False)
-        expect(phone.locator("#question")).to_have_text("Which?")
-        vote(phone, 1, "C", 2)
-    assert spread() == [[0, 0, 1]]

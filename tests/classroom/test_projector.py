@@ -1,17 +1,15 @@
 """The projector in a real kernel."""
 
-import time
-
-import pytest
-from classroom.people import Phone, spread
+from classroom.people import tally
 from support.frontend import Frontend
 
 from loopkit.classroom import kernel_client
-from loopkit.classroom.events import Asked
+from loopkit.classroom.events import PollQuestion
 from loopkit.classroom.journal import class_file
+from loopkit.classroom.server import hosted_class
 
 MARKUP = "<img src=x onerror=alert(1)>"
-KEY = Asked(text=f"Sum? {MARKUP}", options=(MARKUP, "Two")).key
+KEY = PollQuestion(text=f"Sum? {MARKUP}", options=(MARKUP, "Two")).key
 CELLS = {
     "ask": f"""
 from loopkit import Notes, after, predict
@@ -19,7 +17,6 @@ with predict("Sum? {MARKUP}", {{"{MARKUP}": 1, "Two": 2}}, Notes(misconceptions=
     print("held output")
     p.observe(1 + 1)""",
     "later": "with after(p):\n    print('folded output')",
-    "threads": "import threading\nprint([thread.name for thread in threading.enumerate()])",
 }
 
 
@@ -36,15 +33,6 @@ def board(notebook):
 def click(notebook, *labels):
     for label in labels:
         notebook.click("ask", label)
-
-
-def eventually(notebook, condition):
-    for _ in range(100):
-        notebook.send("ask", next(iter(notebook.controls("ask"))), {})  # changes nothing, but reads the news
-        if condition():
-            return
-        time.sleep(0.05)
-    pytest.fail("it never happened")
 
 
 def test_running_cells_moves_nothing_and_only_the_reveal_tells_the_answer(tmp_path, phone):
@@ -65,48 +53,77 @@ def test_running_cells_moves_nothing_and_only_the_reveal_tells_the_answer(tmp_pa
     assert not (tmp_path / ".loopkit" / "progress.sqlite3").exists()
 
 
-def test_the_count_is_live_only_while_the_round_is_open(tmp_path, invitation):
-    with kernel(tmp_path) as notebook:
-        assert "live count" not in notebook.run_all().text("threads")
+def test_a_new_kernel_resumes_each_phase_and_a_reset_folds_again(tmp_path):
+    with hosted_class(tmp_path):
+        with kernel(tmp_path) as notebook:
+            click(notebook.run_all(), "Open the vote")
+            notebook.move("ask", "A hands", "12")
+        with kernel(tmp_path) as notebook:
+            notebook.run_all().move("ask", "A sure", "5")
+            click(notebook, "Close the vote", "Vote again")
+            notebook.move("ask", "A hands", "11")
+            click(notebook, "Reveal")
+            assert notebook.run_all().text("later") == "folded output"
+            assert "5 sure and wrong" in board(notebook)
+            assert tally(KEY) == [[12, 0], [11, 0]]
+            click(notebook, "Reset this prediction")
+            assert tally(KEY) == []
+            assert not notebook.text("ask")
+            assert notebook.text("later").startswith("Folded until")
+
+
+EARLIER = """
+import math
+from loopkit import Notes, predict
+unrelated, notes = 1, Notes("Because of the secret.")
+limit = 1
+limit = 2
+key = "sk-ant-api03-abc_DEF"
+seen = []
+seen.append(key)
+def area(unrelated):
+    return math.pi * unrelated * limit
+mentioned = 5
+with open("scratch.txt", "w"):
+    nested = [unrelated for unrelated in seen]
+"""
+NEEDED = """limit = 2
+key = "sk-ant-..."
+seen = []
+seen.append(key)
+def area(unrelated):
+    return math.pi * unrelated * limit
+
+mentioned = 5
+nested = [unrelated for unrelated in seen]"""
+OWN = """total = 0
+options = {"Yes": True, "No": False}
+with predict(
+    "Is it `mentioned` in the `notes`?", options, notes
+) as p:
+    # A comment stays.
+    if nested:
+        total += area(1)
+later = 1"""
+
+
+def test_a_phone_gets_the_block_and_the_earlier_code_that_it_needs(tmp_path, phone):
+    def shown(source):
+        notebook.run("ask", source)
         click(notebook, "Open the vote")
-        notebook.run("ask")
-        Phone(invitation).joined().vote(1, key=KEY)
-        eventually(notebook, lambda: "<b>1</b> vote" in board(notebook))
-        eventually(notebook, lambda: notebook.run("threads").count("live count") == 1)
-        click(notebook, "Close the vote")
-        eventually(notebook, lambda: "live count" not in notebook.run("threads"))
+        question = phone.state()["question"]
+        return question["earlier_code"], question["code"]
 
-
-@pytest.mark.parametrize("reset", ["Reset this prediction", "Reset the whole class"])
-def test_a_new_kernel_resumes_each_phase_and_a_reset_folds_again(tmp_path, invitation, reset):
     with kernel(tmp_path) as notebook:
-        click(notebook.run_all(), "Open the vote")
-        notebook.move("ask", "A hands", 12)
-    with kernel(tmp_path) as notebook:
-        notebook.run_all().move("ask", "A sure", 5)
-        click(notebook, "Close the vote", "Vote again")
-        notebook.move("ask", "A hands", 12)
-        click(notebook, "Reveal")
-    with kernel(tmp_path) as notebook:
-        assert notebook.run_all().text("later") == "folded output"
-        assert "5 sure and wrong" in board(notebook)
-        notebook.move("ask", "Reset", True)
-        assert spread(KEY) == [[12, 0], [12, 0]]
-        click(notebook, reset)
-        assert spread(KEY) == []
-        assert not notebook.text("ask")
-        assert notebook.run("later").startswith("Folded until")
-
-
-@pytest.mark.parametrize("run_again", [False, True])
-def test_a_reset_folds_the_cells_that_were_waiting(tmp_path, invitation, run_again):
-    with kernel(tmp_path) as notebook:
-        click(notebook.run_all(), "Reveal")
-        if run_again:
-            notebook.run_all()
-        assert notebook.text("later") == "folded output"
-        click(notebook, "Reset this prediction")
-        assert notebook.text("later").startswith("Folded until")
+        notebook.run("later", EARLIER)
+        block = "# A comment stays.\nif nested:\n    total += area(1)"
+        assert shown(OWN) == (NEEDED + "\ntotal = 0", block)
+        assert shown('with predict("One line?", options, "secret"): print(limit)') == (
+            "limit = 2",
+            "print(limit)",
+        )
+        assert shown('asked = predict("Apart?", options)\nwith asked:\n    pass') == ("", "")
+    assert "secret" not in class_file(tmp_path).read_text(encoding="utf-8")
 
 
 def test_without_its_class_a_prediction_says_so_and_still_reveals(tmp_path):

@@ -77,15 +77,23 @@ class Frontend:
             if payload["source"] == "set_next_input" and payload["replace"]:
                 cell.source = payload["text"]
 
+    def outputs(self, cell_id):
+        """With each Output widget replaced by what it holds."""
+
+        def unwrapped(output):
+            view = output.get("data", {}).get(WIDGET)
+            state = self.client.widget_state.get(view["model_id"], {}) if view else {}
+            return state.get("outputs", [output])
+
+        return [each for output in self.cells[cell_id].outputs for each in unwrapped(output)]
+
     def html(self, cell_id):
         def markup(output):
             data = output.get("data", {})
             plain = "" if WIDGET in data else output.get("text") or data.get("text/plain", "")
             return data.get("text/html") or html.escape(plain)
 
-        return re.sub(
-            r"<style>.*?</style>", "", "\n".join(map(markup, self.cells[cell_id].outputs)), flags=re.S
-        )
+        return re.sub(r"<style>.*?</style>", "", "\n".join(map(markup, self.outputs(cell_id))), flags=re.S)
 
     def text(self, cell_id):
         """What the cell shows, without its widgets, on one line."""
@@ -95,7 +103,7 @@ class Frontend:
     def controls(self, cell_id):
         """The state of each widget that the cell shows, by its id."""
         shown = [
-            output.data[WIDGET] for output in self.cells[cell_id].outputs if WIDGET in output.get("data", {})
+            output["data"][WIDGET] for output in self.outputs(cell_id) if WIDGET in output.get("data", {})
         ]
         found, waiting = {}, [view["model_id"] for view in shown]
         while waiting:

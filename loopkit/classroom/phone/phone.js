@@ -3,6 +3,7 @@
 const RETRY_MS = 1500;
 const HOLD_MS = 25000; // The server answers within 20 seconds, even with no news.
 const SEND_MS = 5000;
+const MOST_UNFOLDED_LINES = 15;
 
 const element = (id) => document.getElementById(id);
 const pause = () => new Promise((resume) => setTimeout(resume, RETRY_MS * (0.5 + Math.random())));
@@ -11,6 +12,7 @@ const say = (words) => (element("status").textContent = words);
 
 let state = null; // what the server last said
 let unsent = null; // a ballot that the server has yet to confirm
+let drawnQuestion = "";
 let isSending = false;
 let following = new AbortController();
 
@@ -34,9 +36,24 @@ function write(target, text) {
   target.replaceChildren(...parts.map((part, place) => (place % 2 ? asCode(part) : part)));
 }
 
-function drawQuestion() {
-  write(element("question"), state.question);
-  const rows = state.options.map((label, option) => {
+// A line that wraps continues to the right of its own indentation.
+function writeCode(target, code) {
+  const lines = code.split("\n").map((line) => {
+    const span = Object.assign(document.createElement("span"), { textContent: line });
+    span.style.setProperty("--indent", `${line.search(/\S|$/) + 2}ch`);
+    return span;
+  });
+  target.replaceChildren(...lines);
+  target.hidden = !code;
+}
+
+function drawQuestion({ text, options, code, earlier_code }) {
+  writeCode(element("earlier-code"), earlier_code);
+  writeCode(element("block"), code);
+  element("earlier").hidden = !earlier_code;
+  element("earlier").open = earlier_code.split("\n").length <= MOST_UNFOLDED_LINES;
+  write(element("question"), text);
+  const rows = options.map((label, option) => {
     const row = element("option").content.cloneNode(true);
     row.querySelector("input").value = option;
     row.querySelector("b").textContent = letter(option);
@@ -44,19 +61,20 @@ function drawQuestion() {
     return row;
   });
   element("options").replaceChildren(...rows);
-  element("ballot").dataset.key = state.key;
+  scrollTo(0, 0);
 }
 
-function standing(mine) {
+function statusText(mine) {
   if (state.phase === "open") {
     if (unsent) return "Sending your vote.";
     if (!mine) return "Pick an option.";
+    if (mine.round < state.round) return `Your vote from round 1, ${letter(mine.option)}, still counts. Tap it again, or change it.`;
     const next = mine.confidence ? "You can change it until the round closes." : "How sure are you?";
     return `✓ Counted: ${letter(mine.option)}. ${next}`;
   }
   const yours = mine ? `You voted ${letter(mine.option)}.` : "No vote of yours was counted.";
   if (state.phase === "closed") {
-    return `${yours} ${state.votes.length === 1 ? "Convince a neighbour." : "Watch the projector."}`;
+    return `${yours} ${state.round === 1 ? "Convince a neighbour." : "Watch the projector."}`;
   }
   if (state.happened === null) return "No option fits what the code did.";
   const sign = !mine ? "" : mine.option === state.happened ? "✓ " : "✗ ";
@@ -69,12 +87,12 @@ function draw() {
     element("stage").textContent = "The Loop by Hand";
     return say("You have joined. The next question will appear here.");
   }
-  if (element("ballot").dataset.key !== state.key) drawQuestion();
+  if (drawnQuestion !== JSON.stringify(state.question)) drawQuestion(state.question);
+  drawnQuestion = JSON.stringify(state.question);
   const isOpen = state.phase === "open";
   const isRevealed = state.phase === "revealed";
-  const round = state.votes.length;
-  const counted = isRevealed ? state.votes.filter(Boolean).pop() : state.votes[round - 1];
-  const mine = (isOpen && unsent?.key === state.key && unsent.round === round && unsent) || counted;
+  const { round } = state;
+  const mine = (isOpen && unsent?.key === state.key && unsent.round === round && unsent) || state.vote;
   element("stage").textContent = isRevealed ? "Revealed" : `Round ${round} is ${state.phase}`;
   element("confidence").hidden = !isOpen || !mine;
   for (const input of element("ballot").querySelectorAll("input")) {
@@ -86,7 +104,7 @@ function draw() {
     row.classList.toggle("happened", option === state.happened);
     row.querySelector("em").textContent = option === state.happened ? "✓ happened" : "";
   });
-  say(standing(mine));
+  say(statusText(mine));
 }
 
 // One at a time, so that an earlier choice never overtakes a later one.
@@ -107,10 +125,12 @@ async function send() {
   isSending = false;
 }
 
-element("ballot").onchange = () => {
+// On a click and not a change, since tapping the same option again is a vote in round 2.
+element("ballot").onclick = ({ target }) => {
+  if (target.type !== "radio") return;
   const chosen = new FormData(element("ballot"));
   const confidence = Number(chosen.get("confidence")) || null;
-  unsent = { key: state.key, round: state.votes.length, option: Number(chosen.get("option")), confidence };
+  unsent = { key: state.key, round: state.round, option: Number(chosen.get("option")), confidence };
   draw();
   if (!isSending) send();
 };
@@ -119,6 +139,8 @@ function typedCode() {
   element("ballot").hidden = true;
   element("join").hidden = false;
   return new Promise((resolve) => {
+    // A QR link that opens in this tab changes only the address's fragment.
+    onhashchange = () => resolve(location.hash.slice(1));
     element("join").onsubmit = (event) => {
       event.preventDefault();
       resolve(element("code").value.trim());

@@ -32,7 +32,8 @@ def after(*predictions: Prediction) -> Iterator[None]:
         hold.stop(error)
 
     which = "prediction" if len(questions) == 1 else "predictions"
-    folded = note(f"Folded until you commit to the {which} above, or skip.")
+    until = "the reveal above" if is_teaching() else f"you commit to the {which} above, or skip"
+    folded = note(f"Folded until {until}.")
     notice = OutputArea(folded)
     hold.reserve_room()
 

@@ -5,9 +5,9 @@ from typing import Any
 from uuid import uuid4
 
 from IPython.display import DisplayHandle
-from ipywidgets import HTML, VBox, Widget
+from ipywidgets import HTML, Output, VBox, Widget
 
-from loopkit.primm.kernel import shell
+from loopkit.primm.kernel import is_teaching, shell
 from loopkit.primm.views.elements import View
 
 Bundle = dict[str, Any]
@@ -20,7 +20,7 @@ RELOADED = "The page was reloaded, so this cell cannot redraw. Choose Run, then 
 class OutputArea:
     def __init__(self, content: View | Widget | Bundle = NOTHING, display_id: str | None = None) -> None:
         self.alarm = _alarm_of_cell(shell().execution_count)
-        self.handle = DisplayHandle(display_id)
+        self.handle = UnsavedDisplay() if is_teaching() else DisplayHandle(display_id)
         self.handle.display(self._bundle(content), raw=True)
 
     def show(self, content: View | Widget | Bundle) -> None:
@@ -30,10 +30,25 @@ class OutputArea:
     def _bundle(self, content: View | Widget | Bundle) -> Bundle:
         if isinstance(content, View):
             return {"text/html": content._repr_html_()}
+        if isinstance(content, Widget) and is_teaching():
+            return dict(content._repr_mimebundle_())
         if isinstance(content, Widget):
             box = VBox([content, self.alarm.widget()])
             return {**box._repr_mimebundle_(), "text/plain": "Run this cell to get its controls."}
         return content
+
+
+class UnsavedDisplay:
+    """A display handle for a class. It draws in a widget, so the saved notebook never holds a reveal."""
+
+    def display(self, bundle: Bundle, raw: bool) -> None:
+        self.widget = Output()
+        self.update(bundle, raw)
+        DisplayHandle().display(self.widget)
+
+    def update(self, bundle: Bundle, raw: bool) -> None:
+        output = {"output_type": "display_data", "data": bundle, "metadata": {}}
+        self.widget.outputs = () if bundle == NOTHING else (output,)
 
 
 class ReloadAlarm:
