@@ -1,19 +1,39 @@
 """The most that one kernel may spend."""
 
+import re
 from dataclasses import dataclass, field
 from threading import Lock
 
 from loopkit.client.log import Exchange
 from loopkit.client.settings import PlainError
-from loopkit.simulator import cost_usd
+from loopkit.simulator import Json, cost_usd, find_model
 
 HIDDEN_PROMPT_TOKENS = 1000
 BYTES_PER_TOKEN = 2  # Low on purpose: prose runs at about four.
+MOST_SEARCHES, TOKENS_PER_SEARCH = (
+    10,
+    45_000,
+)  # The API pauses after ten. One such recorded turn read 401,468.
+LARGEST_WINDOW = 1_000_000
+FREE_ROUTES = ("/count_tokens", "/cancel")
+PRICED_TOOLS = ("web_search", "bash", "text_editor", "memory", "computer")
+USUAL_VALUES = {"speed": "standard", "inference_geo": "global", "fallbacks": [], "mcp_servers": []}
 
 
 # Not an Exception, so that a retry loop around `except Exception` ends too.
 class BudgetSpent(PlainError):
     """The next request could take the kernel past its budget."""
+
+
+class Unpriced(PlainError):
+    def __init__(self, part: str) -> None:
+        advice = "Use your own anthropic.Anthropic() for it, which has no budget."
+        super().__init__(f"The budget cannot price {part}, so the request was not sent. {advice}")
+
+
+def check_route(method: str, path: str) -> None:
+    if method == "POST" and not path.endswith(("/v1/messages", *FREE_ROUTES)):
+        raise Unpriced(path)
 
 
 @dataclass
@@ -43,14 +63,36 @@ class Budget:
 
 
 def _worst_case(exchange: Exchange) -> float:
-    max_tokens = exchange.request.get("max_tokens")
-    if not isinstance(max_tokens, int):
+    request, max_tokens = exchange.request, exchange.request.get("max_tokens")
+    if not isinstance(max_tokens, int | float):
         return 0.0  # Counting tokens is free, and so is the 400 for a missing limit.
-    usage = {
-        "input_tokens": HIDDEN_PROMPT_TOKENS + len(exchange.sent) // BYTES_PER_TOKEN,
-        "output_tokens": max(max_tokens, 0),
-    }
-    return cost_usd(str(exchange.request.get("model")), usage)
+    name, searches = str(request.get("model")), _most_searches(request)
+    for setting, usual in USUAL_VALUES.items():
+        if request.get(setting) not in (None, usual):
+            raise Unpriced(f"`{setting}`")
+    tokens = HIDDEN_PROMPT_TOKENS + len(exchange.sent) // BYTES_PER_TOKEN
+    has_unseen_input = re.search(rb'"type": ?"(url|file)"', exchange.sent)
+    if has_unseen_input or request.get("thread") not in (None, {"type": "create"}):
+        tokens = model.context_window if (model := find_model(name)) else LARGEST_WINDOW
+    tokens = tokens * (1 + searches) + searches * TOKENS_PER_SEARCH  # Each search reads the prompt again.
+    usage: Json = {"output_tokens": max(max_tokens, 0), "server_tool_use": {"web_search_requests": searches}}
+    usage["cache_creation_input_tokens" if b'"cache_control"' in exchange.sent else "input_tokens"] = tokens
+    if b'"cache_control"' in exchange.sent and b'"1h"' in exchange.sent:
+        usage["cache_creation"] = {"ephemeral_1h_input_tokens": tokens}
+    may_compact = "compact" in str(request.get("context_management"))
+    return cost_usd(name, usage) * (2 if may_compact else 1)
+
+
+def _most_searches(request: Json) -> int:
+    """Raises Unpriced for any other tool that runs on the server."""
+    tools, searches = request.get("tools"), 0
+    for tool in tools if isinstance(tools, list) else ():
+        kind = str(tool.get("type") or "custom") if isinstance(tool, dict) else "custom"
+        if re.search(r"_\d{8}$|^tool_search", kind) and not kind.startswith(PRICED_TOOLS):
+            raise Unpriced(f"the `{kind}` tool")
+        if kind.startswith("web_search"):
+            searches = tool["max_uses"] if tool.get("max_uses") in range(1, MOST_SEARCHES) else MOST_SEARCHES
+    return searches
 
 
 KERNEL_BUDGET = Budget()

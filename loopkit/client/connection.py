@@ -56,7 +56,8 @@ def _live(settings: Settings, client_class: type) -> dict[str, Any]:
         "the real API" if settings.base_url == REAL_API else httpx2.URL(settings.base_url).netloc.decode()
     )
     print(
-        f"Live mode: calls go to {settings.model} at {server} with the key from {settings.key_source}. "
-        f"This kernel may spend ${settings.budget_usd:g}. Staged cells, widgets and checks stay simulated."
+        f"Live mode: requests go to {settings.model} at {server} with the key from {settings.key_source}. "
+        f"This kernel may spend ${settings.budget_usd:g}. Staged cells, widgets and checks stay simulated.\n"
+        f"Settings file: {settings.file or 'none found'}"
     )
     return {"api_key": settings.key, "base_url": settings.base_url, "http_client": client_class(settings)}

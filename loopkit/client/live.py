@@ -1,5 +1,6 @@
 """HTTP clients for the real API: they log, keep to the budget and explain a wrong key or model."""
 
+import re
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -7,18 +8,20 @@ from typing import Any
 import httpx2
 from anthropic import DefaultAsyncHttpxClient, DefaultHttpxClient
 
-from loopkit.client.budget import KERNEL_BUDGET
+from loopkit.client.budget import KERNEL_BUDGET, check_route
 from loopkit.client.log import Exchange, Log, keep, log_of
 from loopkit.client.offline import NotSent
 from loopkit.client.settings import Settings, SetupError
 
 MODELS_PAGE = "https://platform.claude.com/docs/en/about-claude/models/overview"
+CANNOT_PAY = re.compile(rb"billing_error|API usage limits|credit balance|enforced_spend_limit_reached")
 
 
 class Meter(httpx2.SyncByteStream, httpx2.AsyncByteStream):
     """Follows one exchange. It stands in for the response's stream, so streaming stays incremental."""
 
     def __init__(self, request: httpx2.Request, settings: Settings, log: Log) -> None:
+        check_route(request.method, request.url.path)
         self.settings = settings
         self.exchange = Exchange(self._without_key(request.read()), simulated=False)
         self.reserved = KERNEL_BUDGET.reserve(self.exchange)
@@ -75,6 +78,12 @@ class Meter(httpx2.SyncByteStream, httpx2.AsyncByteStream):
                 f"The API did not accept the key from {self.settings.key_source}. Create one in the Claude "
                 "Console, save it in .env as ANTHROPIC_API_KEY and run the first cell again, or set "
                 "LOOPKIT_MODE=simulated."
+            )
+        if self.exchange.status != 200 and CANNOT_PAY.search(self.exchange.received):
+            raise SetupError(
+                "The account of this key has used up its credit or its spend limit. Your code is not the "
+                "cause. Check Billing and Limits in the Claude Console, or set LOOPKIT_MODE=simulated. "
+                f"The API said: {self.exchange.error}"
             )
         if self.exchange.status == 404 and self.exchange.error == f"model: {self.settings.model}":
             raise SetupError(

@@ -82,12 +82,15 @@ def find_model(name: str) -> Model | None:
 def cost_usd(model_name: str, usage: Json) -> float:
     """What one reply cost. An unknown model gets the dearest price, so a budget errs on the safe side."""
     model = find_model(model_name) or Model(model_name)
+    searches = (usage.get("server_tool_use") or {}).get("web_search_requests") or 0
+    if steps := usage.get("iterations"):  # The top-level counts leave out compaction and advisors.
+        return (
+            sum(cost_usd(step.get("model") or model_name, step) for step in steps) + searches * USD_PER_SEARCH
+        )
     fresh = usage.get("input_tokens") or 0
     read = usage.get("cache_read_input_tokens") or 0
     written = usage.get("cache_creation_input_tokens") or 0
     written_1h = (usage.get("cache_creation") or {}).get("ephemeral_1h_input_tokens") or 0
-    searches = (usage.get("server_tool_use") or {}).get("web_search_requests") or 0
-
     writes = (written - written_1h) * CACHE_WRITE_5M + written_1h * CACHE_WRITE_1H
     prompt = fresh + read * model.cache_read + writes
     tokens_usd = (prompt * model.usd_in + (usage.get("output_tokens") or 0) * model.usd_out) / 1e6

@@ -14,7 +14,7 @@ from support.workbook import CONCEPTS
 
 import loopkit
 from loopkit.client.budget import KERNEL_BUDGET, BudgetSpent
-from loopkit.client.settings import SetupError
+from loopkit.client.settings import PlainError, SetupError
 from loopkit.lessons.toolbox import WEATHER_TOOL
 
 KEY = "sk-made-up-0123456789"
@@ -126,3 +126,57 @@ def test_a_check_never_reaches_the_network(url, tmp_path, own_client):
         notebook.run_all()
         assert "client of its own" in notebook.text("check")
         assert notebook.text("spent") == "(0.0, [])"
+
+
+def test_a_batch_is_not_sent(go_live):
+    go_live(LOOPKIT_BUDGET_USD="0")
+    with loopkit.connect() as client:
+        with pytest.raises(PlainError, match="cannot price /v1/messages/batches"):
+            client.messages.batches.create(requests=[{"custom_id": "a", "params": request()}])
+        assert loopkit.exchanges(client) == []
+        assert client.messages.count_tokens(model=loopkit.MODEL, messages=request()["messages"]).input_tokens
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"speed": "fast"},
+        {"fallbacks": [{"model": "claude-opus-5"}]},
+        {"tools": [{"type": "code_execution_20250825", "name": "code_execution"}]},
+    ],
+)
+def test_a_feature_with_no_known_price_is_not_sent(go_live, fields):
+    go_live()
+    with loopkit.connect() as client:
+        with pytest.raises(PlainError, match="cannot price"):
+            client.beta.messages.create(**request() | fields)
+        assert loopkit.exchanges(client) == []
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"max_tokens": 20_000.0},
+        {"cache_control": {"type": "ephemeral", "ttl": "1h"}},
+        {"tools": [{"type": "web_search_20250305", "name": "web_search"}]},
+        {
+            "messages": [
+                {"role": "user", "content": [{"type": "document", "source": {"type": "url", "url": "x"}}]}
+            ]
+        },
+    ],
+)
+def test_the_worst_case_counts_what_makes_a_request_cost_more(go_live, fields):
+    go_live(LOOPKIT_BUDGET_USD="0.02")
+    plain = request() | {"system": "word " * 4000}
+    with loopkit.connect() as client:
+        with pytest.raises(BudgetSpent):
+            client.messages.create(**plain | fields)
+        client.messages.create(**plain)
+
+
+@pytest.mark.parametrize("scenario", ["spend_limit", "payment_required"])
+def test_an_account_that_cannot_pay_gets_advice(go_live, url, scenario):
+    go_live(f"{url}/scenarios/{scenario}")
+    with pytest.raises(SetupError, match="credit or its spend limit"), loopkit.connect() as client:
+        client.messages.create(**request())

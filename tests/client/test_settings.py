@@ -93,3 +93,57 @@ def test_any_file_gives_safe_settings_or_advice(dotenv, content):
         found = read_settings()
         assert not found.live
         assert 0 <= found.budget_usd < float("inf")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "anthropic_api_key=sk-made-up",
+        "ANTHROPIC_KEY=sk-made-up",
+        "CLAUDE_API_KEY=sk-made-up",
+        "KEY=sk-ant-made-up",
+        '$env:ANTHROPIC_API_KEY="sk-made-up"',
+        "ANTHROPIC_API_KEY=\nsk-made-up",
+        'ANTHROPIC_API_KEY=\n"sk-ant-made-up"',
+    ],
+)
+def test_a_key_line_that_is_nearly_right_never_switches_to_the_shells_key(dotenv, monkeypatch, line):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "sk-work-key")
+    dotenv(f"LOOPKIT_MODE=live\n\n{line}\n")
+    with pytest.raises(SetupError, match=f"line {3 + line.count(chr(10))}: .*ANTHROPIC_API_KEY=") as raised:
+        loopkit.connect()
+    assert "made-up" not in str(raised.value)
+
+
+def test_other_lines_leave_the_saved_key_alone(dotenv, monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "sk-work-key")
+    dotenv(CLEAN + "ANTHROPIC_ADMIN_KEY=sk-ant-admin\nOPENAI_API_KEY=sk-other\nANTHROPIC_API_KEY=\n")
+    assert read_settings().key == "sk-made-up-0123456789"
+
+
+@pytest.mark.parametrize(
+    "start", ["LOOPKIT_MODEL=", "LOOPKIT_MODEL=claude-haiku-4-5 ", "LOOPKIT_MODE=live\nLOOPKIT_MODEL="]
+)
+def test_a_key_pasted_as_the_model_is_not_printed(dotenv, monkeypatch, capsys, start):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "sk-work-key")
+    dotenv(f"{start}sk-ant-made-up\n")
+    with pytest.raises(SetupError, match="LOOPKIT_MODEL holds a key") as raised:
+        loopkit.connect()
+    assert "made-up" not in str(raised.value) + capsys.readouterr().out
+
+
+@pytest.mark.parametrize("name", ["LOOPKIT_BUDGET", "LOOPKT_BUDGET_USD"])
+def test_a_misspelt_budget_stops_live_mode(dotenv, monkeypatch, name):
+    dotenv(f"{CLEAN}{name}=0.10")
+    with pytest.raises(SetupError, match=f"{name} is not a setting"):
+        loopkit.connect()
+    dotenv(CLEAN)
+    monkeypatch.setenv(name, "0.10")
+    with pytest.raises(SetupError, match=f"{name} is not a setting"):
+        loopkit.connect()
+
+
+def test_the_banner_names_the_file_that_it_read(dotenv, tmp_path, capsys):
+    dotenv(CLEAN)
+    loopkit.connect()
+    assert str(tmp_path / ".env") in capsys.readouterr().out

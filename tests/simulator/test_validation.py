@@ -499,3 +499,11 @@ def test_an_unknown_model_costs_as_much_as_the_dearest():
     assert all(model.usd_in <= DEAREST_USD_IN and model.usd_out <= DEAREST_USD_OUT for model in MODELS)
     usage = {"input_tokens": 1000, "output_tokens": 1000}
     assert cost_usd("claude-next", usage) == cost_usd("claude-fable-5-1", usage)
+
+
+def test_cost_counts_every_iteration_at_its_own_models_price():
+    steps = [
+        {"input_tokens": 1000},
+        {"input_tokens": 1000, "type": "advisor_message", "model": "claude-opus-5"},
+    ]
+    assert cost_usd("claude-haiku-4-5", {"input_tokens": 1000, "iterations": steps}) == pytest.approx(0.006)
