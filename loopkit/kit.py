@@ -44,6 +44,7 @@ from loopkit.primm.views.transcript import transcript
 from loopkit.progress.report import NotebookProgress, Report, read_report
 from loopkit.simulator import (
     DEFAULT_MODEL,
+    ApiError,
     Json,
     as_json,
     blocks_of,

@@ -54,6 +54,18 @@ jobs:
         env:
           HYPOTHESIS_PROFILE: deep
 
+  # Each reference solution is changed in many small ways, and its checks must notice.
+  mutation:
+    if: github.event_name == 'schedule'
+    runs-on: ubuntu-latest
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: pip install -e . && python tests/mutation
+
   # The declared ranges stop short of new major versions. This shows early what those will break.
   next-sdk:
     if: github.event_name == 'schedule'

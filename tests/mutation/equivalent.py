@@ -1,0 +1,33 @@
+"""Mutants that still meet every requirement of their exercise, so that no check may fail them."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Equivalent:
+    line: str  # a piece of the original line
+    change: str  # a piece of the change, as the tool prints it
+    reason: str
+
+    def covers(self, mutant):
+        return self.line in mutant.line and self.change in mutant.change
+
+
+ANY_WORDING = "The exercise leaves the wording of this error to the learner."
+
+EQUIVALENT = [
+    # Notebooks 1 to 6
+    # The loop, notebooks 7 to 17
+    Equivalent("max_calls: int = 10", "10 -> ", "Any default will do: the requirement is to obey the value."),
+    Equivalent("super().__init__(why)", "-> pass", "The exception still holds `why`, in its `args`."),
+    Equivalent("raise CallLimit(", "requests.' -> ''", ANY_WORDING),
+    Equivalent("raise Stalled(", ".' -> ''", ANY_WORDING),
+    Equivalent("return False", "return False -> pass", "`None` is false too."),
+    Equivalent("if name not in handlers", "-> False", "The `KeyError` is caught, and names the tool."),
+    Equivalent("There is no tool", "-> pass", "The `KeyError` is caught, and names the tool."),
+    Equivalent("value.close()", "value.close() -> ", "It only prevents Python's never-awaited warning."),
+    Equivalent("kept = list(messages)", "-> messages", "Every caller returns, or replaces its list."),
+    Equivalent("if len(kept) > 1 and", "1 -> 2", "Of two messages, the first is the caller's, and finished."),
+    Equivalent("else list(history)", "list(history) -> history", "It holds the same messages."),
+    # The clinic and the capstone
+]
