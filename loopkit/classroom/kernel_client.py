@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPException
 
+import segno
 from pydantic import BaseModel
 
 from loopkit.classroom.events import Command, Hands, PollQuestion, Reveal
@@ -21,6 +22,10 @@ class JoinDetails:
     address: str
     code: str
     link: str
+
+    def qr_code(self) -> str:
+        """Black on white in either theme, since many cameras read nothing else."""
+        return segno.make_qr(self.link).svg_data_uri(light="white", scale=10)
 
 
 class Board(BaseModel, frozen=True):

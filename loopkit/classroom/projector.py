@@ -7,14 +7,18 @@ from threading import RLock, Thread
 from ipywidgets import HTML, Button, HBox, Text, ToggleButton, VBox, Widget
 
 from loopkit.classroom import events, kernel_client
-from loopkit.classroom.markup import markup
 from loopkit.classroom.room import InvalidEvent
 from loopkit.primm.predictions import reveals
 from loopkit.primm.predictions.prediction import Prediction
+from loopkit.primm.views.elements import render
 from loopkit.progress.answers import Answer
 
 # By the question's key. A re-run cell's projector replaces the one before it.
 projectors: dict[str, "Projector"] = {}
+
+
+def markup(macro: str, **values: object) -> str:
+    return str(render("classroom/templates/board.html", macro, **values).html)
 
 
 class Projector:

@@ -20,35 +20,30 @@ class Misconception:
     topic: str
     question: str
     option: str
-    votes: list[int]  # in each round
-    voters: int  # in the last
-    sure: int
     explanation: str
-    attempt: int
-
-    @property
-    def counts(self) -> str:
-        earlier = f" ({self.votes[0]} before arguing)" if len(self.votes) > 1 else ""
-        attempt = f", in attempt {self.attempt}" if self.attempt > 1 else ""
-        return f"{self.votes[-1]} of {self.voters}{earlier}, {self.sure} sure{attempt}"
+    counts: str
+    strength: tuple[float, int]  # its share of the votes, and how many were sure
 
 
 def misconceptions(polls: Iterable[Poll]) -> list[Misconception]:
     """The most widely held first."""
     found = [each for poll in polls for each in _misconceptions_in(poll)]
-    return sorted(found, key=lambda each: (each.votes[-1] / each.voters, each.sure), reverse=True)
+    return sorted(found, key=lambda each: each.strength, reverse=True)
 
 
 def _misconceptions_in(poll: Poll) -> Iterator[Misconception]:
-    rounds = [counts for counts in poll.tally() if any(count.votes for count in counts)]
+    rounds = [each for each in poll.tally() if any(count.votes for count in each)]
     if not (rounds and poll.reveal and poll.reveal.happened is not None):
         return
     question, voters = poll.question, sum(count.votes for count in rounds[-1])
     for option, last in enumerate(rounds[-1]):
         if last.votes and option != poll.reveal.happened:
-            votes, why = [each[option].votes for each in rounds], poll.reveal.misconceptions.get(option, "")
-            names = question.topic, question.text, question.options[option]
-            yield Misconception(*names, votes, voters, last.sure, why, poll.attempt)
+            before = f" ({rounds[0][option].votes} before arguing)" if len(rounds) > 1 else ""
+            attempt = f", in attempt {poll.attempt}" if poll.attempt > 1 else ""
+            counts = f"{last.votes} of {voters}{before}, {last.sure} sure{attempt}"
+            label, why = question.options[option], poll.reveal.misconceptions.get(option, "")
+            strength = last.votes / voters, last.sure
+            yield Misconception(question.topic, question.text, label, why, counts, strength)
 
 
 def summary(room: Room) -> str:
@@ -64,10 +59,8 @@ def summary(room: Room) -> str:
 
 def write_csv(room: Room, path: Path) -> int:
     """Returns the number of rows below the header."""
-    classes = enumerate(filter(None, room.classes), 1)
-    rows = [
-        [number, *row, poll.attempt] for number, polls in classes for poll in polls for row in _rows(poll)
-    ]
+    polls = [(number, poll) for number, polls in enumerate(filter(None, room.classes), 1) for poll in polls]
+    rows = [[number, *row, poll.attempt] for number, poll in polls for row in _rows(poll)]
     # Without the byte-order mark, Excel garbles accents.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows([COLUMNS, *rows])

@@ -74,6 +74,7 @@ def test_a_new_kernel_resumes_each_phase_and_a_reset_folds_again(tmp_path):
 
 EARLIER = """
 import math
+from functools import cache
 from loopkit import Notes, predict
 unrelated, notes = 1, Notes("Because of the secret.")
 limit = 1
@@ -81,16 +82,19 @@ limit = 2
 key = "sk-ant-api03-abc_DEF"
 seen = []
 seen.append(key)
+@cache
 def area(unrelated):
     return math.pi * unrelated * limit
-mentioned = 5
+mentioned = 5; hidden = "secret"
+area(3)
 with open("scratch.txt", "w"):
     nested = [unrelated for unrelated in seen]
 """
 NEEDED = """limit = 2
-key = "sk-ant-..."
+key = "<key removed>"
 seen = []
 seen.append(key)
+@cache
 def area(unrelated):
     return math.pi * unrelated * limit
 

@@ -114,7 +114,7 @@ def render(template: str, macro: str, **values: Any) -> View:
 @cache
 def _environment() -> Environment:
     environment = Environment(
-        loader=FileSystemLoader(TEMPLATES),
+        loader=FileSystemLoader([TEMPLATES, TEMPLATES.parents[2]]),  # A tool names its own by their path.
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
