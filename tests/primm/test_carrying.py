@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import textwrap
 from contextlib import contextmanager
 
 import pytest
@@ -94,16 +95,22 @@ def test_only_code_that_ran_is_kept_or_saved(tmp_path, magic):
         with pytest.raises(AssertionError, match="ModuleNotFoundError"):
             notebook.run("make", f"{magic}import jsno\n{PLAIN}# never ran")
         assert passes(notebook)
-        assert "the version before" in notebook.text("check")
+        assert "did not see that code" in notebook.text("check")
         assert "Nothing was saved" in notebook.run("make", SAVE.format("loop"))
         assert started(notebook) == PLAIN.strip()
 
         with pytest.raises(AssertionError, match="ZeroDivisionError"):
             notebook.run("make", f"\n\n{magic}{PLAIN}# this ran\n1 / 0")
         assert passes(notebook)
-        assert "the version before" not in notebook.text("check")
+        assert "did not see that code" not in notebook.text("check")
         assert "# this ran\n" in started(notebook)
         notebook.run("make")
+
+
+def test_a_cell_that_was_pasted_with_an_indent_is_kept(tmp_path):
+    with opened(7, tmp_path) as notebook:
+        assert passes(notebook, textwrap.indent(PLAIN, "    "))
+        assert started(notebook) == PLAIN.strip()
 
 
 def test_no_key_reaches_the_store_or_the_file(tmp_path):
@@ -161,4 +168,5 @@ def test_earlier_makes_are_brought_in_and_travel_with_the_loop(tmp_path):
         assert "answer_calls: the reference from notebook 6" in shown
         assert mine.strip() in helpers
         assert passes(notebook, PLAIN.replace('"done", text,', '"done", split_reply(reply)[0],'))
-        assert helpers in started(notebook)
+        assert started(notebook).startswith(mine)
+        assert "def tool_spec" in helpers and "def tool_spec" not in notebook.cells["make"].source

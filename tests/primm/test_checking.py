@@ -74,10 +74,10 @@ def test_feedback_hints_and_the_solution_in_a_kernel(tmp_path):
         notebook.click("check", "Show the solution")
         assert "def chat" in notebook.text("check")
 
-        assert "the version before" not in notebook.text("check")
+        assert "did not see that code" not in notebook.text("check")
         with pytest.raises(AssertionError, match="SyntaxError"):
             notebook.run("make", "def chat(client, history, text)")
-        assert "the version before" in notebook.run("check")
+        assert "did not see that code" in notebook.run("check")
 
 
 def graded(source, *checks):

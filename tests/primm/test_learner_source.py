@@ -26,9 +26,10 @@ def kept(*cells):
         ["def f(): return 3", "f = (lambda g: lambda: g() * 2)(f)", "f = (lambda g: lambda: g() + 1)(f)"],
         ["def f(): return 0", "%%time\ndef f(): return 7"],
         ["def f(): return 7", "%%writefile f.py\ndef f(): return 0"],
-        ["%pip list\nif True:\n    !ls\ndef f(): return 7"],
+        ["n = %time 1\nlen?\n%pip list\nif True:\n    !ls\ndef f(): return 7"],
         ["T = []\ndef add(n): T.append(n)\ndef f(): return sum(T)", "add(3)", "T += [1]", "T.append(3)"],
         ["T = [9]", "T.append(9)", "T = [7]", "def f(): return sum(T)"],
+        ["import math\n1", "from __future__ import annotations\n1", "def f() -> Later: return math.ceil(7)"],
         ["N = 7", "from __future__ import annotations\ndef f() -> Later: return N"],
         ["from __future__ import annotations\nprint(1)", "def f() -> Later: return 7"],
         [Cell("a", "class A: n = 0"), "class B(A): ...\ndef f(): return B.n", Cell("a", "class A: n = 7")],
@@ -75,6 +76,11 @@ def test_a_trial_run_is_kept_as_a_comment(trial):
     assert source.startswith(mine)
     assert all(f"\n# {line}\n" in source for line in trial.splitlines())
     assert load(source)["SENT"] == []
+
+
+def test_a_request_through_a_client_from_another_file_is_kept_as_a_comment():
+    source = kept("import helper\ndef f(own): own.messages.create()\nf(helper.new_client())")
+    assert source.endswith("\n# f(helper.new_client())\n")
 
 
 def test_code_typed_into_the_setup_cell_does_not_bring_that_notebooks_lesson():

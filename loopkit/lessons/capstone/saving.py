@@ -14,9 +14,9 @@ from loopkit.lessons.capstone.exercise import make
 def save(path: str | Path) -> View:
     """Save the cells that `run_agent` needs, and run the gauntlet on the file."""
     history = kernel_history()
-    if history.has_failed_edit("run_agent"):
+    if history.has_failed_edit(make.needs):
         return note(
-            "Nothing was saved: the cell with your loop stopped with an error. Fix it and run it.", "bad"
+            "Nothing was saved: a cell with your code stopped with an error. Fix it and run it.", "bad"
         )
     if source := history.source(make.needs):
         return save_source(source, Path(path).expanduser())

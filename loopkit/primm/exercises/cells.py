@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from types import CodeType
 from typing import Any
 
@@ -18,7 +19,6 @@ from loopkit.primm.kernel import shell
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
-MAGIC_LINE = re.compile(r"^([ \t]*)([%!]+[a-z].*)", re.MULTILINE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,16 +36,21 @@ class Cell:
 
 def cells_run() -> list[Cell]:
     """Oldest first. For the cells before the first client, only IPython's history is known."""
-    ipython, results = shell(), list(filter(None, cell_log().results))  # An interrupt can leave None.
+    results = list(filter(None, cell_log().results))  # An interrupt can leave None.
     recorded = sum(result.info.store_history for result in results)
-    cells = [Cell(text, text) for text in ipython.history_manager.input_hist_raw[: -recorded - 1]]
-    for result in results:
-        frames = traceback.walk_tb(result.error_in_exec and result.error_in_exec.__traceback__)
-        # Under `%%time` there are two such frames, and the second counts from the line after the first.
-        lines = [n for frame, n in frames if frame.f_locals is ipython.user_ns]
-        text = re.sub(r"\A\s*\n", "", result.info.raw_cell)  # IPython does not count these lines.
-        cells.append(Cell(result.info.cell_id or text, text, sys.maxsize if result.success else sum(lines)))
-    return cells
+    earlier = shell().history_manager.input_hist_raw[: -recorded - 1]
+    return [*(Cell(text, text) for text in earlier), *map(_cell_of, results)]
+
+
+@cache
+def _cell_of(result: Any) -> Cell:
+    frames = traceback.walk_tb(result.error_in_exec and result.error_in_exec.__traceback__)
+    # Under `%%time` there are two such frames, and the second counts from the line after the first.
+    lines = [number for frame, number in frames if frame.f_locals is shell().user_ns]
+    text = re.sub(r"\A\s*\n", "", result.info.raw_cell)  # IPython does not count these lines.
+    if text.startswith((" ", "\t", ">>>")):  # It also runs a cell that was pasted with an indent or prompts.
+        text = shell().transform_cell(text)
+    return Cell(result.info.cell_id or text, text, sys.maxsize if result.success else sum(lines))
 
 
 class Statement:
@@ -70,16 +75,28 @@ class Statement:
         self.changes = self.reads.intersection(_root(each) for each in _changed(node))
 
 
+@cache
 def statements_of(cell: Cell) -> list[Statement]:
     """An import of several names gives one statement for each. Magics become comments."""
     if cell.text.startswith("%%") and not re.match(r"%%(time|prun)\b", cell.text):
         return []
-    for text in (cell.text, MAGIC_LINE.sub(r"\1# \2", cell.text), MAGIC_LINE.sub(r"\1pass  # \2", cell.text)):
-        with suppress(SyntaxError, ValueError), warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # The cell gave its warnings when it ran.
-            lines = text.split("\n")
-            return [Statement(cell, lines, part) for node in ast.parse(text).body for part in _parts(node)]
+    lines = cell.text.split("\n")
+    with suppress(SyntaxError, ValueError), warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # The cell gave its warnings when it ran.
+        return [Statement(cell, lines, part) for node in _parse(lines) for part in _parts(node)]
     return []
+
+
+def _parse(lines: list[str]) -> list[ast.stmt]:
+    """Turns each line of `lines` that only IPython understands into a comment."""
+    while True:
+        try:
+            return ast.parse("\n".join(lines)).body
+        except SyntaxError as error:
+            number = min(error.lineno or 1, len(lines)) - 1
+            if not (magic := re.fullmatch(r"(\s*)([^#]*[%!?].*)", lines[number])):
+                raise
+            lines[number] = f"{magic[1]}pass  # {magic[2]}" if magic[1] else f"# {magic[2]}"
 
 
 def _parts(node: ast.stmt) -> list[ast.stmt]:

@@ -23,7 +23,7 @@ from loopkit.progress.store import Pass
 from loopkit.workbook.folders import workbook_link_prefix
 
 MOST_COMPARED_CHARACTERS = 1500
-FAILED_EDIT = "The cell with your newest code stopped with an error, so the checks saw the version before it."
+FAILED_EDIT = "The cell with your newest code stopped with an error, so the checks did not see that code."
 REPLACED = "A cell that you ran later replaced your `{}`. If you did not mean that, run your own cell again."
 ONLY_IMPORTED = "Your pass counts. Its code is not in a cell of this notebook, so no copy of it was kept."
 HAS_KEY = "Your code holds an API key, which was left out of the copy that is kept. Move the key to `.env`."
@@ -60,7 +60,7 @@ class Exercise:
     def check(self) -> None:
         """Run the checks on what the notebook has defined. A pass is saved with its code."""
         results, history, store = self.grade(shell().user_ns), kernel_history(), learner_store()
-        warnings = [FAILED_EDIT] if any(map(history.has_failed_edit, self.needs)) else []
+        warnings = [FAILED_EDIT] if history.has_failed_edit(self.needs) else []
         parts = [self.report(results)]
         if not _all_passed(results):
             warnings += map(REPLACED.format, history.replaced_names(self.needs))
@@ -94,9 +94,10 @@ class Exercise:
     def bring_helpers(self) -> None:
         """Turn this cell into the code of the Makes in `uses`, and run it."""
         own = [(exercise, exercise._passing_code()) for exercise in self.uses]
-        source = join_cells(mine or each.solution.read_text(encoding="utf-8") for each, mine in own)
-        if _replace_cell(source):
-            shell().run_cell(source).raise_error()
+        sources = [mine or exercise.solution.read_text(encoding="utf-8") for exercise, mine in own]
+        if _replace_cell(join_cells(sources)):
+            for source in sources:  # One by one, so that a loop takes along only those that it calls.
+                shell().run_cell(source).raise_error()
             OutputArea(render("exercise.html", "helpers", own=own))
 
     def _passes(self) -> list[Pass]:

@@ -8,10 +8,12 @@ from loopkit.primm.exercises.cells import Cell, Statement, statements_of
 
 KEY = re.compile(r"sk-ant-[\w-]{8,}")
 KEY_REMOVED = "<key removed>"
-FUTURE_IMPORT = re.compile(r"^from __future__ import [^(\n]*\n", re.MULTILINE)
+DEFINED = re.compile(r"^(?:def|class) (\w+)", re.MULTILINE)
+FUTURE_IMPORT = re.compile(r"^from __future__ import .*[^(\n]\n", re.MULTILINE)
 NOTEBOOK_ONLY = re.compile(
     rf"^from loopkit(?! import MODEL$)|^import loopkit|\b(Async)?Anthropic\w*\(|{KEY.pattern}"
 )
+REQUEST = re.compile(r"\.messages\.(create|stream|parse)\b")
 TURNED_OFF = "# Not run here: the next lines need their own notebook, may send a request, or failed."
 
 
@@ -30,10 +32,11 @@ class History:
         self.current = set(newest.values())
         self.clients = set(clients)
 
-    def has_failed_edit(self, name: str) -> bool:
-        """Whether the newest cell with this function in it stopped before it defined the function."""
-        typed = [cell for cell in self.cells if re.search(rf"^def {name}\b", cell.text, re.MULTILINE)]
-        return any(cell.failed and not self._binds(cell, name) for cell in typed[-1:])
+    def has_failed_edit(self, names: Sequence[str]) -> bool:
+        """Whether a cell with a newer version of `names`, or of a helper, stopped before it got there."""
+        used = {*names}.union(*(statement.binds for statement in self._closure(self._newest(names))))
+        newest = {name: cell for cell in self.cells for name in DEFINED.findall(cell.text) if name in used}
+        return any(cell.failed and not self._binds(cell, name) for name, cell in newest.items())
 
     def replaced_names(self, names: Sequence[str]) -> list[str]:
         """What the cell of `names` defines and uses, but another cell has defined since."""
@@ -131,18 +134,20 @@ class History:
             and not (isinstance(each.node, ast.FunctionDef) and not each.node.decorator_list)
         }
 
-    def _is_trial(self, statement: Statement) -> bool:
+    def _is_trial(self, statement: Statement, *signs: re.Pattern[str]) -> bool:
         """Whether running it can reach a client, a key or something that only its notebook has."""
         unavailable = {*self.clients, "display", "get_ipython"}
         start = self._uses(statement, statement.reads_now) if statement.is_definition else [statement]
         return any(
-            each.reads & unavailable or NOTEBOOK_ONLY.search(each.text) for each in self._closure(start)
+            each.reads & unavailable or any(sign.search(each.text) for sign in (NOTEBOOK_ONLY, *signs))
+            for each in self._closure(start)
         )
 
     def _trials(self, cell: Cell, needed: set[Statement]) -> set[Statement]:
         trials: set[Statement] = set()
         for statement in (each for each in self.cells[cell] if each not in needed):
-            if not statement.ran or statement.awaits or self._is_trial(statement):
+            signs = [] if statement.is_definition else [REQUEST]
+            if not statement.ran or statement.awaits or self._is_trial(statement, *signs):
                 trials.add(statement)
             elif any(not trial.is_import for trial in trials) and not statement.is_definition:
                 used = self._uses(statement, statement.reads_now)  # It may look at what a trial left behind.
@@ -173,9 +178,10 @@ class History:
 
 def join_cells(cells: Iterable[str]) -> str:
     """One module. Python takes `from __future__` only at its top."""
-    first, *others = [cell.strip("\n") + "\n" for cell in cells if cell.strip()]
-    source = "\n\n".join([first, *others])
-    if any(map(FUTURE_IMPORT.search, others)):
+    source = "\n\n\n".join(cell.strip("\n") for cell in cells if cell.strip()) + "\n"
+    try:
+        compile(source, "<cells>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+    except SyntaxError:
         return "".join(dict.fromkeys(FUTURE_IMPORT.findall(source))) + "\n" + FUTURE_IMPORT.sub("", source)
     return source
 
