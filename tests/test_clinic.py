@@ -367,3 +367,28 @@ def test_a_learner_diagnoses_repairs_and_is_remembered(tmp_path):
         notebook.run("investigate")
         notebook.move("investigate", "Patient", f"{label} (cured)")
         assert patient.giveaway in notebook.text("investigate")
+
+
+def test_a_diagnosis_outlasts_the_kernel(tmp_path):
+    with Frontend(NOTEBOOK, tmp_path, has_learner=True) as notebook:
+        notebook.run_all().move("investigate", "Where", "Request 1")
+        notebook.move("investigate", "", PATIENTS[0].cause)
+        notebook.click("investigate", "Commit")
+        verdict = notebook.text("investigate")
+    Store(tmp_path).record_pass(PATIENTS[1].exercise.name, "code")
+    with Frontend(NOTEBOOK, tmp_path, has_learner=True) as notebook:
+        assert notebook.run_all().text("investigate") == verdict
+        assert "You named the cause" in verdict
+        assert "PATIENT = 1" in notebook.cells["repair"].source
+        notebook.move("investigate", "Patient", f"2. {PATIENTS[1].complaint} (cured)")
+        notebook.run("repair", "lesson.show_code()")
+        assert "PATIENT = 2" in notebook.cells["repair"].source
+
+
+def test_a_typo_in_your_own_patient_gets_one_line(tmp_path):
+    with Frontend(NOTEBOOK, tmp_path) as notebook:
+        notebook.run("setup")
+        with pytest.raises(AssertionError, match="Unreadable"):
+            notebook.run("doctor", edited(notebook.cells["doctor"].source, {'"user",': '"user"'}))
+        (line,) = notebook.cells["doctor"].outputs[0].traceback
+        assert "\n" not in line

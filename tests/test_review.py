@@ -8,7 +8,7 @@ import nbformat
 import pytest
 from lessons.review import PREDICTIONS
 from support.frontend import Frontend
-from support.workbook import CONCEPTS, ROOT, specs_of
+from support.workbook import CONCEPTS, NOTEBOOKS, ROOT, specs_of
 
 from loopkit.lessons import review
 from loopkit.lessons.review.cards import all_cards
@@ -37,11 +37,12 @@ def workbook(tmp_path, monkeypatch):
 
 def test_the_standing_shows_what_is_next_and_how_sure_the_learner_was(workbook):
     view = review.standing()
-    assert "0 of 2 notebooks" in repr(view)
+    assert "0 of 20 notebooks" in repr(view)
     assert re.search(r'Next</div><a href="\.\./01-conversations\.ipynb"', view.html)
     assert "Confidence 2: 1 of 1 100 % right Confidence 5: 0 of 1 0 % right" in repr(view)
     Store(workbook).record_pass("01-conversations", "")
-    assert "1 of 2 notebooks Next review" in repr(review.standing())
+    assert "1 of 20 notebooks Next 02-whole-response" in repr(review.standing())
+    assert re.search(r'Sure, and wrong: 1.*<a href="\.\./01-conversations\.ipynb"', view.html, re.S)
 
 
 def test_the_standing_survives_a_missing_or_damaged_store(workbook):
@@ -120,8 +121,7 @@ def test_class_mode_shows_none_of_the_instructors_progress(workbook):
 
 
 def test_every_question_has_a_card_and_every_card_a_question():
-    topics = {f"{number:02}.{which}" for number in range(1, 18) for which in (1, 2)}
-    topics |= {spec.topic for spec in SPECS.values()}
+    topics = {spec.topic for path in NOTEBOOKS for spec in specs_of(path).values()}
     assert {topic for card in all_cards() for topic in card.topics} == topics
     assert all(card.topics for card in all_cards())
     assert len({card.front for card in all_cards()}) == len(all_cards()), (

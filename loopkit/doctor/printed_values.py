@@ -33,6 +33,10 @@ CONVERSATION = re.compile(r"""["'](?:role|model|messages)["']\s*:|\b(?:role|mess
 class Unreadable(ValueError):
     """The input is no request, list of messages or log. The message names the cause."""
 
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of a traceback."""
+        return [f"Unreadable: {self}"]
+
 
 @dataclass(slots=True)
 class Bracket:

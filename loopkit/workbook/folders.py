@@ -3,6 +3,8 @@
 from pathlib import Path
 
 OWN_FOLDER = ".loopkit"
+OPTIONAL_FOLDER = "further"
+SUBFOLDERS = ("practice", OPTIONAL_FOLDER)
 
 
 def shipped_folder() -> Path:
@@ -12,20 +14,28 @@ def shipped_folder() -> Path:
 
 
 def notebooks_in(folder: Path) -> list[Path]:
-    return sorted(folder.glob("*.ipynb")) + sorted(folder.glob("practice/*.ipynb"))
+    return [path for part in ("", *SUBFOLDERS) for path in sorted((folder / part).glob("*.ipynb"))]
+
+
+def _enclosing_workbook() -> Path | None:
+    return next((each for each in (Path.cwd(), *Path.cwd().parents) if (each / OWN_FOLDER).is_dir()), None)
 
 
 def default_folder() -> Path:
-    return Path() if Path(OWN_FOLDER).is_dir() else Path("workbook")
+    """For a command. A notebook run anywhere makes OWN_FOLDER, so that alone does not show a workbook."""
+    found = _enclosing_workbook()
+    return (
+        found
+        if found and (found == Path.cwd() or any(found.glob("[0-9][0-9]-*.ipynb")))
+        else Path("workbook")
+    )
 
 
 def workbook_folder() -> Path:
-    """A kernel starts in its notebook's folder: the workbook, or one level below it."""
-    here = Path.cwd()
-    is_below = here.name == "practice" or (here.parent / OWN_FOLDER).is_dir()
-    return here.parent if is_below and not (here / OWN_FOLDER).is_dir() else here
+    """For a kernel, which starts in its notebook's folder."""
+    return _enclosing_workbook() or (Path.cwd().parent if Path.cwd().name in SUBFOLDERS else Path.cwd())
 
 
 def workbook_link_prefix() -> str:
     """What a link from this notebook needs before the name of another."""
-    return "" if workbook_folder() == Path.cwd() else "../"
+    return "../" * len(Path.cwd().relative_to(workbook_folder()).parts)

@@ -12,11 +12,15 @@ from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 from support.frontend import Frontend
-from support.workbook import CONCEPTS
+from support.workbook import CONCEPTS, NOTEBOOKS, lesson_of, specs_of
 
 from loopkit.cli import main
+from loopkit.kit import Exercise, read_report
+from loopkit.lessons.clinic.patients import PATIENTS
 from loopkit.progress.answers import Answer, Question
+from loopkit.progress.report import NotebookProgress, Report
 from loopkit.progress.store import Store
+from loopkit.workbook.copies import refresh
 
 FORMAT_1 = Path(__file__).with_name("progress-format-1.sql")
 
@@ -127,7 +131,9 @@ def test_eight_kernels_recording_at_once_lose_nothing(tmp_path):
 
 WRITER = """
 import itertools, pathlib, sys
+from loopkit.progress.report import NotebookProgress, Report
 from loopkit.progress.store import Store
+from loopkit.workbook.copies import refresh
 from loopkit.progress.answers import Answer, Question
 store = Store(pathlib.Path(sys.argv[1]))
 for number in itertools.count():
@@ -167,10 +173,56 @@ def test_the_command_shows_what_is_done_next_and_how_confident(tmp_path):
     def report():
         return " ".join(CliRunner().invoke(main, ["progress", str(tmp_path)]).output.split())
 
-    for part in ("01-conversations 2 of 2 1 passed", "2 1 of 1 5 0 of 1", "- One client sends", "Next: 02-"):
+    for part in (
+        "01-conversations 2 of 2 1 1 of 1",
+        "2 1 of 1 5 0 of 1",
+        "- 01-conv",
+        "Next: 02-",
+    ):
         assert part in report()
     with closing(sqlite3.connect(Store(tmp_path).path)) as db, db:
         db.execute("UPDATE answers SET version = 'of an earlier wording' WHERE topic = '01.1'")
     assert "01-conversations 1 of 2" in report()
     assert "Next: 01-" in report()
     assert "no workbook" in CliRunner().invoke(main, ["progress", str(tmp_path / "missing")]).output
+
+
+def test_a_notebook_is_done_only_with_every_question_and_every_exercise(tmp_path):
+    refresh(tmp_path)
+    store, totals = Store(tmp_path), []
+    for path in NOTEBOOKS:
+        specs = specs_of(path).values()
+        exercises = [each for each in vars(lesson_of(path)).values() if isinstance(each, Exercise)]
+        exercises += [patient.exercise for patient in PATIENTS if path.stem == "clinic"]
+        totals.append((len(specs), len(exercises)))
+        for spec in specs:
+            store.record_answer(Question(spec.question, tuple(spec.options)), Answer(), None)
+        if path.stem == "capstone":
+            last = exercises.pop()
+        for exercise in exercises:
+            store.record_pass(exercise.name, "code")
+    report = read_report(tmp_path)
+    assert [(each.predictions, len(each.passed)) for each in report.notebooks] == totals
+    assert [each.path for each in report.notebooks if not each.is_done] == ["practice/capstone.ipynb"]
+    store.record_pass(last.name, "code")
+    assert str(read_report(tmp_path)).endswith("All done.")
+
+
+def test_an_optional_notebook_is_not_needed_to_finish():
+    assert Report([NotebookProgress("further/extra.ipynb", 2, [], [False])], "").next_notebook is None
+
+
+def test_edits_and_duplicates_of_a_notebook_do_not_change_the_report(tmp_path):
+    refresh(tmp_path)
+    before, first = str(read_report(tmp_path)), tmp_path / CONCEPTS[0].name
+    shutil.copy(first, tmp_path / "01-conversations-Copy1.ipynb")
+    first.write_bytes(first.read_bytes().replace(b'"lesson.make', b'"%%time\\nlesson.make'))
+    assert b"%%time" in first.read_bytes()
+    assert str(read_report(tmp_path)) == before
+
+
+def test_the_command_imports_neither_the_sdk_nor_jupyter(tmp_path):
+    refresh(tmp_path)
+    command = [sys.executable, "-X", "importtime", "-m", "loopkit", "progress", tmp_path]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert [name for name in ("anthropic", "jupyter", "IPython", "nbformat") if f" {name}" in imported] == []

@@ -10,7 +10,7 @@ from loopkit.workbook.folders import notebooks_in, shipped_folder
 
 ROOT = Path(__file__).resolve().parents[2]
 NOTEBOOKS = notebooks_in(shipped_folder())
-CONCEPTS = [path for path in NOTEBOOKS if path.parent.name != "practice"]
+CONCEPTS = [path for path in NOTEBOOKS if path.parent == shipped_folder()]
 
 
 def lesson_name(path):

@@ -95,7 +95,7 @@ def verdict(patient: Patient, diagnosis: Diagnosis) -> View:
         marks.append(note(f"You pointed at {diagnosis.place.lower()}. It starts elsewhere.", "bad"))
     if diagnosis.cause_of == patient.number:
         marks.append(note("You named the cause.", "good"))
-    elif diagnosis.cause_of:
+    elif diagnosis.cause_of in BY_NUMBER:
         rival = BY_NUMBER[diagnosis.cause_of]
         marks.append(
             note(f"You said: “{rival.cause}.” That would look like this instead: {rival.giveaway}", "bad")
@@ -105,7 +105,7 @@ def verdict(patient: Patient, diagnosis: Diagnosis) -> View:
         columns(
             {
                 "Cause": f"{patient.cause}. See {patient.places[0].lower()}.",
-                "The tell": inline(patient.giveaway),
+                "How to recognise it": inline(patient.giveaway),
                 "Taught in": stack(*map(_link, patient.notebooks)),
             }
         ),
@@ -115,6 +115,16 @@ def verdict(patient: Patient, diagnosis: Diagnosis) -> View:
 
 def _link(stem: str) -> View:
     return link(f"notebook {int(stem[:2])}", f"../{stem}.ipynb")
+
+
+def _diagnosis_of(patient: Patient) -> Diagnosis | None:
+    """The first one stands. A patient who was cured with none on record counts as skipped."""
+    if store := learner_store():
+        if stored := store.diagnoses().get(patient.number):
+            return Diagnosis(*stored)
+        if patient.exercise.name in store.passes():
+            return Diagnosis()
+    return _desk.diagnoses.get(patient.number)
 
 
 def waiting_room() -> None:
@@ -137,12 +147,16 @@ def waiting_room() -> None:
         place.options = places_in(chat)
         cause.options = [(each.cause, each.number) for each in causes_for(patient)]
         place.value = cause.value = None
-        earlier = _desk.diagnoses.get(patient.number)
+        earlier = _diagnosis_of(patient)
         below.show(verdict(patient, earlier) if earlier else form)
 
     def decide(diagnosis: Diagnosis) -> None:
-        _desk.diagnoses[picker.value.number] = diagnosis
-        below.show(verdict(picker.value, diagnosis))
+        patient = picker.value
+        _desk.diagnoses[patient.number] = diagnosis = _diagnosis_of(patient) or diagnosis
+        if store:
+            store.record_diagnosis(patient.number, diagnosis.place, diagnosis.cause_of)
+        warning = [note(store.error_message, "warn")] if store and store.error_message else []
+        below.show(stack(verdict(patient, diagnosis), *warning))
 
     def commit() -> str:
         if not (place.value and cause.value):
@@ -160,7 +174,7 @@ def waiting_room() -> None:
 def show_code() -> None:
     """Turn this cell into the code of the patient on show, once that patient has a diagnosis."""
     patient = _desk.patient
-    if patient and patient.number in _desk.diagnoses:
+    if patient and _diagnosis_of(patient):
         numbered = f"PATIENT = {patient.number}\nMAX_CALLS ="  # So that the cell outlasts the kernel.
         fill_cell(patient.source.replace("MAX_CALLS =", numbered))
     else:

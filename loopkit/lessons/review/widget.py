@@ -41,25 +41,17 @@ def standing() -> View:
     found = _own_report()
     if not found:
         return note("There is no workbook in this folder, so no progress to show. `loopkit lab` makes one.")
-    done = sum(notebook.is_done for notebook in found.notebooks)
+    done = [notebook.is_done for notebook in found.notebooks if not notebook.is_optional]
     upcoming = _link(found.next_notebook) if found.next_notebook else "Nothing is left."
-    rows = [
-        [
-            _link(notebook),
-            f"{notebook.answered} of {notebook.predictions}",
-            notebook.right,
-            notebook.make or "none",
-        ]
-        for notebook in found.notebooks
-    ]
+    rows = [[_link(notebook), *notebook.columns] for notebook in found.notebooks]
     parts = [
-        columns({"Done": f"{done} of {len(found.notebooks)} notebooks", "Next": upcoming}),
-        details("Each notebook", table(["Notebook", "Answered", "Right", "Exercises"], rows)),
+        columns({"Done": f"{sum(done)} of {len(done)} notebooks", "Next": upcoming}),
+        details("Each notebook", table(["Notebook", "Answered", "Right", "Exercises passed"], rows)),
         columns({"Confidence against accuracy": _calibration(found)}),
     ]
     if found.confidently_wrong:
-        questions = (inline(record.question) for record in found.confidently_wrong)
-        parts.append(details(f"Sure, and wrong: {len(found.confidently_wrong)}", stack(*questions)))
+        wrong = [[_link(notebook), inline(record.question)] for notebook, record in found.confidently_wrong]
+        parts.append(details(f"Sure, and wrong: {len(wrong)}", table(["Notebook", "Question"], wrong)))
     return stack(note(found.error_message, "warn"), *parts) if found.error_message else stack(*parts)
 
 
@@ -79,7 +71,7 @@ def _calibration(found: Report) -> View:
 
 def flashcards() -> None:
     found = _own_report()
-    study(all_cards(), [record.topic for record in found.confidently_wrong] if found else [])
+    study(all_cards(), [record.topic for _, record in found.confidently_wrong] if found else [])
 
 
 def anki_export() -> None:
