@@ -106,7 +106,7 @@ class Class:
         typo = self.board("typo")
         typo.get_by_text("No option fits what this code did").click()
         expect(typo.get_by_text("no attribute 'uper'")).to_be_visible()
-        expect(cell(self.page, "later")).to_contain_text("Folded until the reveal above.")
+        expect(cell(self.page, "later")).to_contain_text("Hidden until the reveal above.")
 
     def phones_join_by_code_and_by_link(self):
         board = self.board("first")
@@ -230,7 +230,7 @@ class Class:
         self.lab.open(self.page, "own.ipynb")
         expect_stage(self.board("first"), "Predict")
         expect(cell(self.page, "first")).not_to_contain_text("Result: 2")
-        expect(cell(self.page, "later")).to_contain_text("Folded until")
+        expect(cell(self.page, "later")).to_contain_text("Hidden until")
         press(self.board("first"), "Open the vote")
         vote(self.ada, 1, "A")
 

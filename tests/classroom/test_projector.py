@@ -69,7 +69,7 @@ def test_a_new_kernel_resumes_each_phase_and_a_reset_folds_again(tmp_path):
             click(notebook, "Reset this prediction")
             assert tally(KEY) == []
             assert not notebook.text("ask")
-            assert notebook.text("later").startswith("Folded until")
+            assert notebook.text("later").startswith("Hidden until")
 
 
 EARLIER = """

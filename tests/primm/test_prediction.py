@@ -5,7 +5,7 @@ import json
 import pytest
 from support.frontend import Frontend
 
-from loopkit.progress.answers import Answer
+from loopkit.progress.answers import Answer, Question
 from loopkit.progress.store import Store
 
 SETUP = """
@@ -69,7 +69,7 @@ def test_the_verdict_follows_the_code(notebook):
         assert part in notebook.text("ask")
     changed = notebook.run("ask", ASK.replace("2 + 2", "2 + 3"))
     assert "As you predicted: Five" in changed
-    assert "The explanation is of the usual one" in changed
+    assert "did not give the usual result" in changed
     assert "No option fits" in notebook.run("ask", ASK.replace("2 + 2", "22"))
     raised = notebook.run("ask", ASK.replace("2 + 2", "2 / 0"))
     assert "in the cell: p.observe(2 / 0) ZeroDivisionError" in raised
@@ -115,3 +115,35 @@ def test_a_damaged_store_does_not_stop_the_lesson(tmp_path):
         notebook.run_all().commit("ask", "Four")
         assert "As you predicted" in notebook.text("ask")
         assert "is damaged" in notebook.text("ask")
+
+
+def test_the_screen_shows_the_stored_answer_when_another_page_answered_first(tmp_path):
+    with Frontend(CELLS, tmp_path, has_learner=True) as notebook:
+        notebook.run_all()
+        question = Question("Two and two?", ("Four", "Five", "It raises"))
+        Store(tmp_path).record_answer(question, Answer("Five", 4), False)
+        notebook.commit("ask", "Four")
+        assert "Five your answer, confidence 4 of 5" in notebook.text("ask")
+        assert "As you predicted" not in notebook.text("ask")
+
+
+@pytest.mark.parametrize("test", ["len(text) > 9", "text != 'short'"])
+def test_an_exception_makes_its_class_true_whatever_the_other_options_test(notebook, test):
+    notebook.run("ask", f"with predict('q', {{'Long': lambda text: {test}, 'It raises': IndexError}}): [][0]")
+    notebook.click("ask", "Skip")
+    assert notebook.happened("ask") == "It raises"
+
+
+def test_an_option_of_none_needs_none_to_be_observed(notebook):
+    ask = "with predict('q', {'Nothing': None, 'One': 1}) as p: "
+    notebook.run("ask", ask + "pass")
+    notebook.click("ask", "Skip")
+    assert "No option fits what the code did. The block never called observe" in notebook.text("ask")
+    assert "What happened: Nothing" in notebook.run("ask", ask + "p.observe(None)")
+
+
+def test_held_output_keeps_its_metadata(notebook):
+    notebook.run("ask", f"from IPython.display import Image{ASK}    display(Image(b'GIF89a', width=120))")
+    notebook.click("ask", "Skip")
+    (image,) = (output for output in notebook.cells["ask"].outputs if "image/gif" in output.data)
+    assert image.metadata["image/gif"] == {"width": 120}

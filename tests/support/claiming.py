@@ -39,7 +39,7 @@ def check_nothing_is_given_away(notebook, predictions):
         assert not notebook.text(cell), f"{where(notebook, cell)}: shows output before the commit"
     for name, cell in notebook.cells.items():
         if "with after(" in cell.source:
-            assert notebook.text(name).startswith("Folded until"), f"{where(notebook, name)}: is not folded"
+            assert notebook.text(name).startswith("Hidden until"), f"{where(notebook, name)}: is not folded"
         if cell.source.endswith("make.check()"):
             assert "Not attempted" in notebook.text(name), f"{where(notebook, name)}: the starter is graded"
 
@@ -59,7 +59,7 @@ def check_folded_cells_ran(notebook):
     for name, cell in notebook.cells.items():
         if "with after(" in cell.source:
             text = notebook.text(name)
-            assert "Folded until" not in text, f"{where(notebook, name)}: is still folded"
+            assert "Hidden until" not in text, f"{where(notebook, name)}: is still folded"
             assert not re.search(r"line \d+, in the cell", text), (
                 f"{where(notebook, name)}: raised: {text[-600:]}"
             )

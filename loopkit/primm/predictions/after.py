@@ -21,7 +21,6 @@ def after(*predictions: Prediction) -> Iterator[None]:
         return
 
     hold, error = HeldOutput(), None
-    hold.start()
     try:
         yield
     except PlainError:
@@ -32,8 +31,8 @@ def after(*predictions: Prediction) -> Iterator[None]:
         hold.stop(error)
 
     which = "prediction" if len(questions) == 1 else "predictions"
-    until = "the reveal above" if is_teaching() else f"you commit to the {which} above, or skip"
-    folded = note(f"Folded until {until}.")
+    until = "the reveal above" if is_teaching() else f"you answer or skip the {which} above"
+    folded = note(f"Hidden until {until}.")
     notice = OutputArea(folded)
     hold.reserve_room()
 

@@ -8,15 +8,11 @@ from loopkit.primm.views.elements import render
 from loopkit.progress.answers import Answer, Question
 
 
-def confidence_control() -> Widget:
-    scale = [("1 a guess", 1), ("2", 2), ("3", 3), ("4", 4), ("5 certain", 5)]
-    return RadioButtons(options=scale, value=None, description="Confidence").add_class("lk-confidence")
-
-
 def answer_form(question: Question, on_answer: Callable[[Answer], None]) -> Widget:
     labels = [(label.replace("`", ""), label) for label in question.options]
     options = RadioButtons(options=labels, value=None).add_class("lk-options")
-    confidence = confidence_control()
+    scale = [("1 a guess", 1), ("2", 2), ("3", 3), ("4", 4), ("5 certain", 5)]
+    confidence = RadioButtons(options=scale, value=None, description="Confidence").add_class("lk-confidence")
 
     def commit() -> str:
         if options.value is None:
@@ -27,8 +23,10 @@ def answer_form(question: Question, on_answer: Callable[[Answer], None]) -> Widg
         return ""
 
     heading = HTML(render("prediction.html", "heading", question=question)._repr_html_())
-    buttons = commit_or_skip(commit, lambda: on_answer(Answer()))
-    return VBox([heading, options, confidence, buttons]).add_class("lk-form")
+    last_row = HBox([confidence, commit_or_skip(commit, lambda: on_answer(Answer()))]).add_class(
+        "lk-last-row"
+    )
+    return VBox([heading, options, last_row]).add_class("lk-form")
 
 
 def commit_or_skip(commit: Callable[[], str], skip: Callable[[], None]) -> Widget:

@@ -1,14 +1,17 @@
 """Keeps a block's output in the kernel until the prediction is answered.
 
-Every message to the page goes through the kernel's session, so holding it there also catches
-logging handlers, other threads and widgets, which a redirected sys.stdout would miss.
+It patches the stream objects and does not redirect them, so it also catches logging handlers and threads.
 """
 
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import cache, partial
 from typing import Any
+from unittest.mock import patch
+
+from ipywidgets import Layout
 
 from loopkit.primm.kernel import shell
 from loopkit.primm.views.elements import code
@@ -19,26 +22,32 @@ from loopkit.primm.views.tracebacks import own_traceback
 @dataclass
 class Output:
     data: Bundle
+    metadata: Bundle | None = None
     display_id: str | None = None
-    is_printed: bool = False
+    printed: list[str] = field(default_factory=list)
 
 
 class HeldOutput:
-    def __init__(self) -> None:
-        self.kernel = shell().kernel
-        self.outputs: list[Output] = []
-        self.slots: list[OutputArea] = []
-        self.comm_ids: set[str] = set()
-        self.widget_messages: list[Callable[..., object]] = []
+    """Holds from its creation until `stop`."""
 
-    def start(self) -> None:
-        _flush()
-        self.send = self.kernel.session.send
-        self.kernel.session.send = self._intercept
+    def __init__(self) -> None:
+        self.outputs: list[Output] = []
+        self.comm_ids: set[str] = set()
+        self.widget_messages: list[Callable[[], object]] = []
+        publisher, comm_class = shell().display_pub, _comm_class()
+        self.publish, self.send = publisher.publish, comm_class.publish_msg
+        self.patches = ExitStack()
+        for owner, name, replacement in [
+            (sys.stdout, "write", self._write),
+            (sys.stderr, "write", self._write),
+            (publisher, "publish", self._display),
+            (publisher, "clear_output", lambda *_, **__: self.outputs.clear()),
+            (comm_class, "publish_msg", lambda *arguments, **options: self._send(*arguments, **options)),
+        ]:
+            self.patches.enter_context(patch.object(owner, name, replacement))
 
     def stop(self, error: BaseException | None = None) -> None:
-        _flush()
-        self.kernel.session.send = self.send
+        self.patches.close()
         if error:
             self.outputs.append(Output({"text/html": code(own_traceback(error), tone="bad")._repr_html_()}))
 
@@ -48,45 +57,41 @@ class HeldOutput:
 
     def show(self) -> None:
         while self.widget_messages:
-            self.widget_messages.pop(0)(parent=self.kernel.get_parent())
+            self.widget_messages.pop(0)()
         for slot, output in zip(self.slots, self.outputs, strict=True):
-            slot.show(output.data)
+            slot.show(output.data or {"text/plain": "".join(output.printed)}, output.metadata)
 
     def hide(self) -> None:
         for slot in self.slots:
             slot.show(NOTHING)
 
-    def _intercept(self, stream: Any, message: Any, content: Any = None, *rest: Any, **options: Any) -> Any:
-        kind, body = (
-            (message, content) if isinstance(message, str) else (message["msg_type"], message["content"])
-        )
-        if kind == "comm_open":
-            self.comm_ids.add(body["comm_id"])
-        if kind.startswith("comm_") and body.get("comm_id") in self.comm_ids:
-            self.widget_messages.append(partial(self.send, stream, message, content, *rest, **options))
-        elif not self._keep(kind, body):
-            return self.send(stream, message, content, *rest, **options)
-        return None
+    def _write(self, text: str) -> int:
+        if not (self.outputs and self.outputs[-1].printed):
+            self.outputs.append(Output({}))
+        self.outputs[-1].printed.append(text)
+        return len(text)
 
-    def _keep(self, kind: str, body: Any) -> bool:
-        if kind == "stream":
-            if not (self.outputs and self.outputs[-1].is_printed):
-                self.outputs.append(Output({"text/plain": ""}, is_printed=True))
-            self.outputs[-1].data["text/plain"] += body["text"]
-        elif kind == "display_data":
-            self.outputs.append(Output(body["data"], body.get("transient", {}).get("display_id")))
-        elif kind == "update_display_data":
-            held = [output for output in self.outputs if output.display_id == body["transient"]["display_id"]]
+    def _display(self, data: Bundle, metadata: Bundle | None = None, **options: Any) -> None:
+        display_id = (options.get("transient") or {}).get("display_id")
+        if not options.get("update"):
+            self.outputs.append(Output(data, metadata, display_id))
+        elif held := [output for output in self.outputs if output.display_id == display_id]:
             for output in held:
-                output.data = body["data"]
-            return bool(held)
-        elif kind == "clear_output":
-            self.outputs.clear()
+                output.data, output.metadata = data, metadata
         else:
-            return False
-        return True
+            self.publish(data, metadata, **options)
+
+    def _send(self, comm: Any, kind: str, *arguments: Any, **options: Any) -> None:
+        if kind == "comm_open":
+            self.comm_ids.add(comm.comm_id)
+            comm.kernel = shell().kernel  # A widget sends no update while its comm has none.
+        if comm.comm_id in self.comm_ids:
+            self.widget_messages.append(partial(self.send, comm, kind, *arguments, **options))
+        else:
+            self.send(comm, kind, *arguments, **options)
 
 
-def _flush() -> None:
-    sys.stdout.flush()
-    sys.stderr.flush()
+@cache
+def _comm_class() -> Any:
+    """Each kind of kernel has its own."""
+    return type(Layout().comm)

@@ -1,6 +1,7 @@
 """What the code of a prediction did, which option that makes true, and the explanation."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -42,14 +43,17 @@ class PredictionSpec(Notes):
 
 def what_happened(options: Mapping[str, Any], seen: Observation, notes: Notes) -> str | None:
     """The label of the option that fits what the code did."""
-    try:
+    # A test of the expected value may hold for an exception too, so its class comes first.
+    ordered = sorted(options.items(), key=lambda item: bool(seen.error) and not isinstance(item[1], type))
+    with suppress(Exception):  # Edited code can hand a judge anything at all. Then no option fits.
         observation = notes.judge(seen) if notes.judge else seen.error or seen.value
-        return next((label for label, value in options.items() if _fits(value, observation)), None)
-    except Exception:  # Edited code can hand a judge anything at all. Then no option fits.
-        return None
+        return next((label for label, value in ordered if _fits(value, observation)), None)
+    return None
 
 
 def _fits(option: Any, observation: Any) -> bool:
     if isinstance(option, type):
         return isinstance(observation, option)
-    return bool(option(observation) if callable(option) else option == observation)
+    with suppress(Exception):
+        return bool(option(observation) if callable(option) else option == observation)
+    return False

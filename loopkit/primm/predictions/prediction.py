@@ -26,19 +26,19 @@ class Prediction:
         self.question = Question(question, tuple(options))
         self.options, self.notes, self.ask = options, notes, ask
         self.value: Any = None
+        self.has_observed = False
 
     def observe(self, value: Any) -> None:
         """Name the result that decides between the options."""
-        self.value = value
+        self.value, self.has_observed = value, True
 
     def __repr__(self) -> str:
         return f"<Prediction: {self.question.text}>"
 
     def __enter__(self) -> "Prediction":
-        self.hold = HeldOutput()
         self.scope = ExitStack()
         self.log = self.scope.enter_context(recording())
-        self.hold.start()
+        self.hold = HeldOutput()
         return self
 
     def __exit__(self, _: object, error: BaseException | None, __: TracebackType | None) -> bool:
@@ -47,7 +47,8 @@ class Prediction:
         if error and (isinstance(error, PlainError) or not isinstance(error, Exception)):
             return False
         self.seen = Observation(self.value, error if isinstance(error, Exception) else None, list(self.log))
-        self.happened = what_happened(self.options, self.seen, self.notes)
+        self.has_result = bool(self.has_observed or error or self.notes.judge)
+        self.happened = what_happened(self.options, self.seen, self.notes) if self.has_result else None
         if isinstance(error, NameError) and self.happened is None:
             return False  # An earlier cell has not run. That should not cost the learner their first answer.
         self.above = OutputArea()
@@ -58,13 +59,17 @@ class Prediction:
         return True
 
     def ask_learner(self) -> None:
-        saved = self.store.first_answer(self.question.version) if self.store else None
-        if earlier := reveals.answer_to(self.question) or saved:
+        if earlier := self._first_answer():
             self._answered(earlier)
         else:
             self.above.show(answer_form(self.question, self._answered))
 
+    def _first_answer(self) -> Answer | None:
+        saved = self.store.first_answer(self.question.version) if self.store else None
+        return saved or reveals.answer_to(self.question)
+
     def _answered(self, answer: Answer) -> None:
+        answer = self._first_answer() or answer  # Another page may have answered since this form was drawn.
         if self.store:
             is_judged = answer.choice is not None and self.happened is not None
             correct = answer.choice == self.happened if is_judged else None
