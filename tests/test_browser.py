@@ -2,8 +2,10 @@
 
 import pytest
 from playwright.sync_api import expect
-from support.browser import PANEL, cell, chromium, command, running_lab
+from support.browser import PANEL, cell, chromium, command, panel, running_lab
 from support.workbook import CONCEPTS, lesson_of
+
+from loopkit.workbook.lab import last_notebook
 
 pytestmark = pytest.mark.browser
 
@@ -35,7 +37,7 @@ def lab(browser, folder):
 
 @pytest.fixture(scope="module")
 def page(browser):
-    with browser.new_context(viewport={"width": 1200, "height": 1400}) as context:
+    with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
         yield context.new_page()
 
 
@@ -55,6 +57,8 @@ def run(page, cell_id, source=None):
 def test_the_lab_opens_on_the_first_notebook(lab, page):
     page.goto(f"{lab.url}/?token=test-token")
     expect(page.get_by_role("heading", name="1. Conversations")).to_be_visible()
+    setting = "jupyterapp.serviceManager.settings.fetch('@jupyterlab/apputils-extension:notification')"
+    assert page.evaluate(setting)["schema"]["properties"]["fetchNews"]["default"] == "false"
 
 
 def test_no_answer_shows_before_the_commit_and_the_reveal_outlasts_the_kernel(lab, page, folder):
@@ -62,7 +66,7 @@ def test_no_answer_shows_before_the_commit_and_the_reveal_outlasts_the_kernel(la
     lab.open(page, name)
     command(page, "notebook:run-all-cells")
     expect(cell(page, "check")).to_contain_text("Not attempted")
-    expect(cell(page, "investigate")).to_contain_text("Folded until")
+    expect(cell(page, "investigate")).to_contain_text("Hidden until")
     first = cell(page, "first")
     expect(first.get_by_role("button", name="Commit")).to_be_visible()
     assert first.locator("input:checked").count() == 0
@@ -90,23 +94,47 @@ def test_no_answer_shows_before_the_commit_and_the_reveal_outlasts_the_kernel(la
     assert [answer for answer in ANSWERS if answer in saved] == ANSWERS
 
 
-def test_a_reloaded_page_says_that_it_cannot_redraw(lab, page):
-    name = CONCEPTS[1].name
+def selected(page):
+    return page.evaluate(f"{PANEL}.content.activeCellIndex")
+
+
+def test_a_learner_answers_by_keyboard_leaves_and_comes_back(lab, page, folder):
+    name = CONCEPTS[5].name
     lab.open(page, name)
-    command(page, "notebook:run-all-cells")
-    cell(page, "first").get_by_role("button", name="Skip").click()
-    expect(cell(page, "second").get_by_role("button", name="Skip")).to_be_visible()
-    expect(page.get_by_text("page was reloaded").filter(visible=True)).to_have_count(0)
-    command(page, "docmanager:save")
-    lab.open(page, name, reload=True)
+    first = cell(page, "first")
+    index = selected(page)
+    command(page, "notebook:run-all-above")
+    page.keyboard.press("Shift+Enter")
+    expect(first.get_by_role("button", name="Commit")).to_be_in_viewport(ratio=1)
+    expect(first.locator(".cm-line").first).to_be_in_viewport()
+    first.get_by_role("button", name="Skip").press("Enter")
+    expect(first).to_contain_text("What happened")
+    page.keyboard.press("Shift+Enter")
+    assert selected(page) == index + 2
+
+    # Nobody saves here, and a question is left open.
     second = cell(page, "second")
+    index = selected(page)
+    command(page, "notebook:run-all-above")
+    command(page, "notebook:run-cell")
+    expect(second.get_by_role("button", name="Skip")).to_be_visible()
+    is_saved = f"!{PANEL}.model.dirty && {PANEL}.model.getMetadata('loopkit').selected === 'second'"
+    page.wait_for_function(is_saved)
+    assert last_notebook(folder) == name
+
+    for answer_here in (False, True):  # First after a reload, and then with the kernel gone.
+        if answer_here:
+            page.wait_for_function(is_saved)
+            page.evaluate(f"{PANEL}.sessionContext.shutdown()")
+        lab.open(page, name, reload=True)
+        second = panel(page).locator(f'.jp-Cell[data-windowed-list-index="{index}"]')
+        expect(second.get_by_text("Run this cell to get its controls.")).to_be_in_viewport()
+        expect(page.get_by_text("model not found")).to_have_count(0)
+        page.get_by_role("button", name="Run the cells up to here").click()
+        expect(second.get_by_role("button", name="Skip")).to_be_visible()
+        expect(page.get_by_text("the cells must run again")).to_have_count(0)
     second.get_by_role("button", name="Skip").click()
-    expect(second.get_by_text("page was reloaded")).to_be_visible()
-    command(page, "notebook:run-all-cells")
-    expect(cell(page, "second")).to_contain_text("What happened")
-    cell(page, "investigate").get_by_role("slider").press("Home")
-    expect(cell(page, "investigate")).to_contain_text('"stop_reason": "max_tokens"')
-    expect(page.get_by_text("page was reloaded").filter(visible=True)).to_have_count(0)
+    expect(second).to_contain_text("What happened")
 
 
 def test_a_loop_that_passed_in_notebook_7_is_offered_in_notebook_8(lab, page):

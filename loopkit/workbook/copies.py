@@ -1,65 +1,74 @@
-"""Copies the shipped notebooks into the learner's workbook, and keeps the copies up to date."""
+"""Copies the shipped notebooks into the learner's workbook, and keeps the copies up to date.
+
+A copy's metadata has the digest of each cell as it was shipped, so one atomic write is a whole upgrade.
+"""
 
 import hashlib
 import json
 import os
+import shutil
+from datetime import date
 from pathlib import Path
 
 from loopkit.workbook.folders import OWN_FOLDER, notebooks_in, shipped_folder
+from loopkit.workbook.merge import digest, merge
+
+BACKUPS = "before-upgrade"
+FIRST_RELEASE = Path(__file__).with_name("first-release.json")  # Its copies have no digests of their own.
+DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
 def refresh(folder: Path) -> str:
-    """Copy what is missing, replace what is outdated and untouched, and say what was done."""
-    shipped = shipped_folder()
-    manifest = folder / OWN_FOLDER / "copies.json"
-    manifest.parent.mkdir(parents=True, exist_ok=True)
-    copied_as = _read_manifest(manifest)
-    new, refreshed, kept = list[str](), list[str](), list[str]()
-    for original in notebooks_in(shipped):
+    """Copy what is missing, upgrade what is outdated, and say what was done."""
+    (folder / OWN_FOLDER).mkdir(parents=True, exist_ok=True)
+    shipped, lines, copied = shipped_folder(), [], []
+    for original in [] if folder.samefile(shipped) else notebooks_in(shipped):
         name = original.relative_to(shipped).as_posix()
-        copy, newest = folder / name, _fingerprint(original)
-        theirs = _fingerprint(copy) if copy.exists() else None
-        if theirs not in (None, newest, copied_as.get(name)):
-            kept += [name] if copied_as.get(name) != newest else []
-            continue
-        if theirs != newest:
-            _write(copy, original.read_bytes())
-            (refreshed if theirs else new).append(name)
-        copied_as[name] = newest
-    if copied_as != _read_manifest(manifest):
-        _write(manifest, json.dumps(copied_as, indent=1).encode())
-
-    lines = [f"Your workbook is {folder.resolve()}"]
-    if new:
-        lines.append(f"Copied: {', '.join(new) if len(new) < 4 else f'{len(new)} notebooks'}")
-    if refreshed:
-        lines.append(f"Refreshed, as you had not touched them: {', '.join(refreshed)}")
-    if kept:
-        lines.append(f"Kept as you left them, though a different version ships now: {', '.join(kept)}")
-    lines.append("For a fresh copy of a notebook, rename or delete yours and run this command again.")
-    return "\n".join(lines)
+        copied += [] if (folder / name).exists() else [name]
+        try:
+            if outcome := _update(folder, name, original):
+                lines.append(f"Upgraded {name}: {outcome}")
+        except DAMAGE as error:
+            advice = "Repair it, or rename it and run this command again for a fresh copy."
+            lines.append(f"Not upgraded: {name} cannot be read as a notebook ({error}). {advice}")
+    if any(line.startswith("Upgraded") for line in lines):
+        lines.append(f"Their outputs are cleared. The previous files are in {folder.resolve() / BACKUPS}")
+    if copied:
+        lines.append(f"Copied: {', '.join(copied) if len(copied) < 4 else f'{len(copied)} notebooks'}")
+    return "\n".join([f"Your workbook is {folder.resolve()}", *lines])
 
 
-def _fingerprint(notebook: Path) -> str:
-    """Covers cells and their outputs. Merely opening a notebook changes only its metadata."""
-    try:
-        cells = json.loads(notebook.read_text(encoding="utf-8-sig"))["cells"]
-        work = [(cell["cell_type"], "".join(cell["source"]), cell.get("outputs") or []) for cell in cells]
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        return "unreadable"
-    return hashlib.sha256(json.dumps(work).encode()).hexdigest()
-
-
-def _read_manifest(path: Path) -> dict[str, str]:
-    """Without it, every notebook that differs counts as touched, which loses nothing."""
-    try:
-        return dict(json.loads(path.read_bytes()))
-    except (FileNotFoundError, ValueError, TypeError):
-        return {}
+def _update(folder: Path, name: str, original: Path) -> str:
+    copy, shipped = folder / name, json.loads(original.read_bytes())
+    previous = (copy if copy.exists() else original).read_bytes()
+    notebook, outcome = json.loads(previous), ""
+    now = {cell["id"]: digest(cell) for cell in shipped["cells"]}
+    recorded = notebook.setdefault("metadata", {}).get("loopkit", {}).get("cells")
+    if recorded == now:
+        return ""
+    before, theirs = recorded or json.loads(FIRST_RELEASE.read_bytes()).get(name, {}), notebook["cells"]
+    if before != now and list(map(digest, theirs)) != list(now.values()):
+        notebook["cells"] = merge(theirs, shipped["cells"], before)
+        notebook["metadata"].pop("widgets", None)
+        notebook["nbformat_minor"] = max(notebook.get("nbformat_minor", 0), shipped["nbformat_minor"])
+        version = f"{date.today()}.{hashlib.sha256(previous).hexdigest()[:8]}"
+        _write((folder / BACKUPS / name).with_suffix(f".{version}.ipynb"), previous)
+        kept = sum(digest(cell) not in (*before.values(), *now.values()) for cell in theirs)
+        outcome = f"{len(now.items() - before.items())} cells new or changed, {kept} of yours kept"
+    notebook["metadata"].setdefault("loopkit", {})["cells"] = now
+    _write(copy, json.dumps(notebook, indent=1, ensure_ascii=False).encode(errors="backslashreplace"))
+    return outcome
 
 
 def _write(path: Path, content: bytes) -> None:
-    path.parent.mkdir(exist_ok=True)
+    """All or nothing. A replaced file keeps its time, which shows where the learner stopped."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}")
-    draft.write_bytes(content)
+    with draft.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    if path.exists():
+        shutil.copystat(path, draft)
     draft.replace(path)

@@ -67,9 +67,6 @@ def running_lab(folder, *options, command=(sys.executable, "-m", "loopkit")):
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         names = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
         env = os.environ | {name: str(Path(home, name)) for name in names} | {"PYTHONUNBUFFERED": "1"}
-        settings = Path(env["JUPYTER_CONFIG_DIR"], "lab/user-settings/@jupyterlab/apputils-extension")
-        settings.mkdir(parents=True)
-        (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
         log = Path(home, "log")
         with log.open("wb") as output:
             arguments = [*command, "lab", str(folder), *options, *JUPYTER_OPTIONS]
