@@ -12,7 +12,7 @@ import nbformat
 import pytest
 from click.testing import CliRunner
 from playwright.sync_api import expect
-from support.browser import cell, chromium, command, panel, running_lab
+from support.browser import PANEL, cell, chromium, command, panel, running_lab
 
 from loopkit.classroom.server import hosted_class
 from loopkit.cli import main
@@ -234,6 +234,10 @@ class Class:
         press(self.board("first"), "Open the vote")
         vote(self.ada, 1, "A")
 
+    def a_board_without_its_kernel_shows_nothing(self):
+        self.page.evaluate(f"void {PANEL}.sessionContext.restartKernel()")
+        expect(self.board("first")).to_be_hidden()
+
     def a_vote_waits_for_the_server_to_return(self):
         self.bo.locator("#options input").nth(1).click()
         expect_told(self.bo, "No connection")
@@ -258,6 +262,7 @@ def test_a_class(tmp_path):
             room.corrected_code_gives_one_answer_everywhere()
             room.a_reset_keeps_the_votes_and_one_vote_closes_another()
             room.one_action_starts_a_clean_class_everywhere()
+            room.a_board_without_its_kernel_shows_nothing()
             room.page.close()
         room.a_vote_waits_for_the_server_to_return()
     assert not room.errors
