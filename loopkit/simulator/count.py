@@ -1,17 +1,24 @@
 """Token counts: a linear estimate, fitted to recorded Haiku 4.5 and Sonnet 4.5 usage."""
 
 import json
-import re
+from string import ascii_letters, digits, punctuation
 from typing import Any
 
 from loopkit.simulator.wire import Json
 
+
+def _piece(characters: str, shortest: int, longest: int, weight: float) -> tuple[bytes, bytes, bytes, float]:
+    """Padding each run lets `bytes.count` count its pieces, several times sooner than a regex."""
+    marks = bytes(b" x"[chr(code) in characters] for code in range(256))
+    return marks, b"x" * (longest - shortest + 1) + b" ", b"x" * longest, weight
+
+
 PIECES = (
-    (re.compile(r"[A-Za-z]{1,8}"), 1.02),
-    (re.compile(r"[0-9]{1,3}"), 1.3),
-    (re.compile(r"[!-/:-@\[-`{-~]{1,3}"), 1.12),
-    (re.compile(r"\n{1,8}|[ \t]{2,16}"), 0.85),
-    (re.compile(r"[^\x00-\x7f]"), 1.0),
+    _piece(ascii_letters, 1, 8, 1.02),
+    _piece(digits, 1, 3, 1.3),
+    _piece(punctuation, 1, 3, 1.12),
+    _piece("\n", 1, 8, 0.85),
+    _piece(" \t", 2, 16, 0.85),
 )
 REQUEST, MESSAGE, REPLY = 3, 5, 3
 TOOL, CALL, ARGUMENT, RESULT = 8, 18, 15, 15
@@ -26,7 +33,10 @@ class Counts(dict[str, int]):
     """Each request repeats the last one's texts, and a lookup here runs no Python."""
 
     def __missing__(self, text: str) -> int:
-        estimate = sum(weight * len(piece.findall(text)) for piece, weight in PIECES)
+        data = text.encode(errors="replace") + b"\0"
+        estimate: float = len(text) - len(text.encode("ascii", "ignore"))  # Any other character is a token.
+        for marks, padded_end, piece, weight in PIECES:
+            estimate += weight * data.translate(marks).replace(b"x ", padded_end).count(piece)
         count = max(round(estimate), 1) if text else 0
         if len(self) >= MOST_CACHED_TEXTS:
             self.clear()

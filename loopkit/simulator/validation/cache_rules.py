@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from loopkit.simulator.blocks import THINKING, as_blocks, blocks_of
+from loopkit.simulator.blocks import THINKING, as_blocks
 from loopkit.simulator.validation.merged_request import MergedRequest, Violation
 from loopkit.simulator.wire import Json
 
@@ -19,7 +19,7 @@ def cache_marks(merged: MergedRequest) -> list[Mark]:
         (merged.where(turn, at) if turn >= 0 else f"{('tools', 'system')[turn]}.{at}", block, _ttl(mark))
         for turn, blocks in enumerate(groups, start=-2)
         for at, block in enumerate(blocks)
-        if (mark := block.get("cache_control") or (block.get("type") == "tool_result" and _inner_mark(block)))
+        if (mark := block.get("cache_control") or (type(block.get("content")) is list and _inner_mark(block)))
     ]
     if automatic := request.get("cache_control"):
         markable = [block for blocks in merged.turns for block in blocks if block["type"] not in THINKING]
@@ -28,7 +28,7 @@ def cache_marks(merged: MergedRequest) -> list[Mark]:
 
 
 def _inner_mark(result: Json) -> Json | None:
-    parts = blocks_of(result)
+    parts = result["content"] if result.get("type") == "tool_result" else ()
     return parts[-1].get("cache_control") if parts else None
 
 
