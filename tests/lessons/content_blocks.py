@@ -12,7 +12,7 @@ CLAIMS = [
     Claim(
         "a join gets all the words",
         "first",
-        r": All the words, joined together The verdict follows this run",
+        r": All the words, joined together This run did not give the usual result",
         edits={"next(": '"".join('},
     ),
     Claim("a call's input is a dict", "filter", r"'get_weather', \{'city': 'Oslo"),
@@ -20,7 +20,7 @@ CLAIMS = [
     Claim(
         "converted blocks can be saved",
         "second",
-        r": Writes each block as an object The verdict follows this run",
+        r": Writes each block as an object This run did not give the usual result",
         edits={"dumps(history)": "dumps(history, default=lambda block: block.to_dict())"},
     ),
     Claim("thinking breaks the first reader", "investigate", r"✗ raises AttributeError.*✓ right.*✓ right"),

@@ -26,7 +26,8 @@ from loopkit import MODEL
 def chat(client, history, text):
     turns = list(history)
     turns.append(dict(role="user", content=[{"type": "text", "text": text}]))
-    words = client.messages.create(model=MODEL, max_tokens=1024, messages=turns).content[-1].text
+    blocks = client.messages.create(model=MODEL, max_tokens=1024, messages=turns).content
+    words = "".join(getattr(block, "text", "") for block in blocks)
     turns.append(dict(role="assistant", content=words))
     return [words, turns]
 """
@@ -56,5 +57,6 @@ WRONG = [
         {'{"role": "assistant", "content": reply.content}': "reply"},
         "rejected your request: messages.1.id",
     ),
+    Wrong("reads the first block", {"return answer,": "return reply.content[0].text,"}, "has several blocks"),
     Wrong("hard-codes the answer", {"return answer,": 'return "Ada",'}, "the text of the reply"),
 ]

@@ -65,7 +65,7 @@ def next_step(stop_reason):
         case "stop_sequence": return "marker"
         case "max_tokens" | "model_context_window_exceeded": return "incomplete"
         case "refusal" | "schema_enforcement_failed": return "discard"
-    raise RuntimeError(stop_reason)
+    raise NotImplementedError(f"No step for {stop_reason}")
 """
 
 RAISE = 'raise ValueError(f"Unhandled stop reason: {stop_reason!r}")'

@@ -19,7 +19,7 @@ CLAIMS = [
     Claim(
         "sending it again makes the request larger",
         "second",
-        r": A 200, with more input tokens than request 1 The verdict follows this run",
+        r": A 200, with more input tokens than request 1 This run did not give the usual result",
         edits={"(**settings, messages": "(**settings, system=rules, messages"},
     ),
     Claim("a limit that the reply just fits changes nothing", "investigate", "✓", moves={"max_tokens": 26}),

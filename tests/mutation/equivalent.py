@@ -17,6 +17,9 @@ ANY_WORDING = "The exercise leaves the wording of this error to the learner."
 
 EQUIVALENT = [
     # Notebooks 1 to 6
+    Equivalent("max_tokens=200, messages=messages", "200 -> ", "Any limit will do that the reply fits in."),
+    Equivalent("if stop_reason not in STEPS", "-> False", "The `KeyError` that follows names the value."),
+    Equivalent("Unhandled stop reason", "-> pass", "The `KeyError` that follows names the value."),
     # The loop, notebooks 7 to 17
     Equivalent("max_calls: int = 10", "10 -> ", "Any default will do: the requirement is to obey the value."),
     Equivalent("super().__init__(why)", "-> pass", "The exception still holds `why`, in its `args`."),

@@ -4,7 +4,18 @@ from typing import Any
 
 from anthropic import Anthropic, BadRequestError
 
-from loopkit.kit import Check, Exercise, Mistake, Trial, exchanges, expect, expect_equal, say, text_of
+from loopkit.kit import (
+    Check,
+    Exercise,
+    Mistake,
+    Trial,
+    exchanges,
+    expect,
+    expect_equal,
+    say,
+    text_of,
+    thinking,
+)
 
 NAMES = ("Ada", "Grace", "Linus", "Radia", "Edsger", "Barbara")
 TURNS = ["user", "assistant", "user", "assistant", "user"]
@@ -35,6 +46,16 @@ def returns_the_reply(trial: Trial) -> None:
     sent = text_of(exchanges(client)[-1].messages[-1]["content"], "")
     expect_equal(sent, question, "The last message of the request should hold `text`.")
     expect_equal(answer, said, "The first value should be the text of the reply.")
+
+
+def reads_every_block(trial: Trial) -> None:
+    parts = ["Your seat is ", f"{trial.random.randrange(10, 99)}."]
+    advice = "This reply has several blocks. Get its text with `text_of(reply)`."
+    try:
+        answer, _ = chat(trial, trial.client(say(thinking("Find the seat."), *parts)), [], "Which seat?")
+    except AttributeError:
+        raise Mistake(advice) from None
+    expect_equal(answer, "".join(parts), advice)
 
 
 def keeps_chats_apart(trial: Trial) -> None:
@@ -84,6 +105,7 @@ make = Exercise(
     needs=["chat"],
     checks=[
         Check("The reply's text comes back", returns_the_reply),
+        Check("So does the text of a reply with several blocks", reads_every_block),
         Check("Two chats do not mix", keeps_chats_apart),
         Check("A fact from turn 1 is recalled in turn 3", recalls_a_fact),
         Check("The history grows by two, in a new list", grows_by_two),

@@ -24,7 +24,7 @@ missing_turn = PredictionSpec(
         "A 200, and an answer from the result": "answered",
         "A 200, and the same call again": "called again",
         "A `ValueError` from the SDK": "not sent",
-        "A 400 about the result's id": "stray result",
+        "A 400 error about the id in the result": "stray result",
     },
     topic="06.1",
     rests_on=["API"],

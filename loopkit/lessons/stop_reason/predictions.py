@@ -11,7 +11,7 @@ def how_it_ended(seen: Observation) -> str | int | None:
 
 
 missing_city = PredictionSpec(
-    question="The tool needs a city, so the model writes back to say that it needs one. You get:",
+    question="The tool requires a city. The user names none, and the model does not guess. You get:",
     options={
         "A 200 that stops with `pause_turn`": "pause_turn",
         "A 200 that stops with `end_turn`": "end_turn",
@@ -22,8 +22,8 @@ missing_city = PredictionSpec(
     rests_on=["API"],
     judge=how_it_ended,
     explanation=(
-        "`end_turn` means that the model has finished writing and that the user speaks next. It does not "
-        "mean that the task succeeded. A question to the user, or an apology, also ends with `end_turn`.\n\n"
+        "The model wrote that it needs a city, and ended its turn. `end_turn` means only that the user "
+        "speaks next. It does not mean that the task succeeded.\n\n"
         "So stop the loop and show the text, but keep the history: the user may answer. To know whether a "
         "task was done, look at which tools ran."
     ),

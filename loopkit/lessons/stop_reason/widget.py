@@ -1,7 +1,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from loopkit.kit import DEFAULT_MODEL, View, choice, code, columns, explore, note, scenarios, simulate
+from loopkit.kit import DEFAULT_MODEL, View, choice, code, columns, explore, note, scenarios, simulate, stack
 from loopkit.lessons.stop_reason.endings import ACTIONS, UNKNOWN
 from loopkit.lessons.toolbox import WEATHER_TOOL, WEB_SEARCH, text_of
 
@@ -40,17 +40,21 @@ def ending_and_step(cause: Cause) -> View:
         messages=[{"role": "user", "content": cause.question}], **request
     )
     fields = {name: value for name, value in reply.to_dict().items() if name.startswith("stop_") and value}
-    fields["block types"] = ", ".join(block.type for block in reply.content)
     text = text_of(reply)
     taken = "run_tools" if reply.stop_reason == "tool_use" else "finish"
     does = "Runs the tools." if taken == "run_tools" else f"Reports success, with the answer “{text}”"
     right = ACTIONS.get(reply.stop_reason, UNKNOWN)
-    return columns(
-        {
-            f"The {'staged' if cause.staged else 'simulated'} reply to “{cause.question}”": code(fields),
-            "What `two_branches` does": note(does, "good" if taken == right.step else "bad"),
-            "The right step": note(f"`{right.step}`\n\n{right.why}"),
-        }
+    blocks = ", ".join(block.type for block in reply.content)
+    source = "staged" if cause.staged else "simulated"
+    return stack(
+        f"The {source} reply to “{cause.question}” has these blocks: {blocks}",
+        code(fields),
+        columns(
+            {
+                "What `two_branches` does": note(does, "good" if taken == right.step else "bad"),
+                "The right step": note(f"`{right.step}`\n\n{right.why}"),
+            }
+        ),
     )
 
 

@@ -47,7 +47,7 @@ def second_against_first(seen: Observation) -> str | None:
 
 
 system_prompt_once = PredictionSpec(
-    question="Request 1 has a long system prompt. Request 2 has the whole history, and no `system`. It gets:",
+    question="Request 2 has the whole history, but not the long system prompt. It gets:",
     options={
         "A 200, with more input tokens than request 1": "more",
         "A 200, with fewer input tokens than request 1": "fewer",
