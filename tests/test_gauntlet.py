@@ -4,17 +4,19 @@ import sys
 
 import nbformat
 import pytest
+from anthropic import APIError
 from hypothesis import given
 from hypothesis import strategies as st
-from lessons.errors_and_retries import ALSO_RIGHT
+from lessons.errors_and_retries import ALSO_RIGHT, OWN_RETRIES
 from support.workbook import ROOT, edited
 
 from loopkit import scenarios, simulate
+from loopkit.kit import as_json, blocks_of, exchanges
 from loopkit.lessons.capstone import make
+from loopkit.lessons.capstone.exercise import SCENARIOS
 from loopkit.lessons.errors_and_retries import solution
 from loopkit.lessons.loop_checks import TOOLS
-from loopkit.lessons.the_loop.exercise import make as first_stage
-from loopkit.primm.exercises.checking import load
+from loopkit.primm.exercises.checking import load, run_check
 from loopkit.simulator.models import DEFAULT_MODEL
 from loopkit.simulator.scenarios import call, say, search
 
@@ -22,12 +24,12 @@ REFERENCE = make.solution.read_text(encoding="utf-8")
 CAPSTONE = nbformat.read(ROOT / "notebooks" / "practice" / "capstone.ipynb", 4)
 
 NAIVE_FAILURES = {
-    7: ("08", "Only one handler was ever running"),
+    7: ("08", "had to wait for the slow first call"),
     8: ("12", "ended the whole run"),
     9: ("12", "a tool that does not exist"),
     10: ("12", "ended the whole run"),
     11: ("12", "Content is a string or a list of blocks"),
-    12: ("11", "does not take `serial`"),
+    12: ("10", "does not take `first_choice`"),
     13: ("07", "Raise `CallLimit`"),
     14: ("09", "same call got the same result"),
     16: ("09", 'That is "empty"'),
@@ -36,28 +38,42 @@ NAIVE_FAILURES = {
     19: ("14", "A refusal is a 200"),
     20: ("14", "This refusal had text"),
     21: ("15", 'That is "truncated"'),
-    22: ("15", "cut a call short"),
+    22: ("15", "cut off a call"),
     23: ("16", 'That is "stopped"'),
     24: ("16", 'That is "invalid"'),
     25: ("07", "Its last branch must raise"),
-    26: ("17", "the fourth would have worked"),
-    27: ("17", "Raise after request 4"),
+    30: ("09", "your loop stopped there"),
+    31: ("11", "does not take `serial`"),
+    32: ("12", "tell blocks from data"),
+    33: ("12", "not JSON serializable"),
+    34: ("13", "your loop stopped there. Send it back"),
+    35: ("13", "had a `container`"),
+    36: ("14", "A refusal is a 200"),
+    37: ("14", "does not take `fallback_model`"),
+    38: ("15", "it can be raised"),
+    39: ("16", 'That is "stopped"'),
+    41: ("17", "without `.messages`"),
+    42: ("17", "should raise `CallLimit`"),
 }
 
 
 def failures(source, seed=0):
     results = make.grade(load(source), seed)
-    assert len(results) == 27
+    assert len(results) == 42
     return {number: result for number, result in enumerate(results, start=1) if result.status != "passed"}
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_the_reference_passes_all_27(seed):
-    assert failures(REFERENCE, seed) == {}
+def test_the_gauntlet_holds_every_check_of_run_agent():
+    in_gauntlet = {part for parts in SCENARIOS.values() for part in parts}
+    left_out = [check.title for check in make.follows.checks if check.run not in in_gauntlet]
+    assert all(title.startswith(("`run_calls`", "`call_tool`")) for title in left_out)
 
 
-def test_a_loop_written_differently_passes_all_27():
-    assert failures(ALSO_RIGHT) == {}
+@pytest.mark.parametrize(
+    "source", [ALSO_RIGHT, edited(REFERENCE, OWN_RETRIES)], ids=["another style", "retries of its own"]
+)
+def test_a_loop_written_differently_passes(source):
+    assert failures(source) == {}
 
 
 def test_the_reference_is_short_and_stands_alone():
@@ -66,7 +82,7 @@ def test_the_reference_is_short_and_stands_alone():
     ]
     packages = {(getattr(node, "module", None) or node.names[0].name).partition(".")[0] for node in imports}
     assert packages - sys.stdlib_module_names == {"anthropic"}
-    assert len(REFERENCE.splitlines()) <= 140
+    assert len(REFERENCE.splitlines()) <= 165
 
 
 def test_the_naive_loop_fails_each_scenario_for_its_own_reason():
@@ -75,22 +91,12 @@ def test_the_naive_loop_fails_each_scenario_for_its_own_reason():
     assert failed.keys() == NAIVE_FAILURES.keys()
     for number, (notebook, reason) in NAIVE_FAILURES.items():
         assert failed[number].check.notebook.startswith(notebook)
-        assert reason in failed[number].message
+        assert reason in failed[number].message + failed[number].traceback
 
 
-def stages():
-    stage = make.follows
-    while stage:
-        yield stage
-        stage = stage.follows
-
-
-@pytest.mark.parametrize("stage", list(stages()), ids=lambda stage: stage.name)
-def test_each_stage_passes_all_that_has_been_taught_so_far(stage):
-    failed = failures(stage.solution.read_text(encoding="utf-8"))
-    assert all(result.check.notebook > stage.name for result in failed.values())
-    assert bool(failed) == (stage is not make.follows)
-    assert stage is not first_stage or len(failed) == 18
+def test_a_loop_saved_from_the_first_release_fails_only_for_its_faults():
+    failed = failures((ROOT / "tests" / "lessons" / "first_release_loop.txt").read_text(encoding="utf-8"))
+    assert set(range(1, 43)) - failed.keys() == {*range(1, 29), 37}
 
 
 @pytest.mark.parametrize(
@@ -103,19 +109,25 @@ def test_each_stage_passes_all_that_has_been_taught_so_far(stage):
         (5, {'if block.type == "text")': 'if block.type == "text")[:11]'}),
         (6, {"[*history, {": "[{"}),
         (15, {'result["content"] for': "None for"}),
-        (26, {"attempts: int = 4": "attempts: int = 3"}),
-        (27, {".with_options(max_retries=0)": ""}),
+        (26, {"client.messages": "client.with_options(max_retries=0).messages"}),
+        (27, {"client.messages": "client.with_options(max_retries=999).messages"}),
+        (28, {"    try:\n        for": '    request.pop("system", None)\n    try:\n        for'}),
+        (29, {" or len(calls) == 1": ""}),
+        (32, {"all(map(is_block, value))": "False"}),
+        (37, {'case "refusal" if fallback_model': 'case "refusal" if False'}),
+        (40, OWN_RETRIES | {"sleep(1)": "pass"}),
     ],
 )
 def test_the_scenarios_that_the_naive_loop_does_not_probe_can_fail_too(number, edits):
-    assert number in failures(edited(REFERENCE, edits))
+    assert run_check(make.checks[number - 1], load(edited(REFERENCE, edits)), 0).status == "failed"
 
 
-LOOKUP = call("look_up", key="K-1")
+LOOKUP, OPEN_SEARCH = call("look_up", key="K-1"), search("rain", finished=False)
 REPLIES = [
     say("Here it is."),
     say("Let me look.", LOOKUP),
-    say(search("rain", finished=False)),
+    say(OPEN_SEARCH),
+    say(OPEN_SEARCH, LOOKUP),
     say("Cut", LOOKUP, stop_reason="max_tokens"),
     say("Cut", stop_reason="model_context_window_exceeded"),
     say("<end>"),
@@ -123,27 +135,31 @@ REPLIES = [
     scenarios.quiet_end_turn(),
     scenarios.refusal("I can", LOOKUP),
     scenarios.schema_failure(LOOKUP),
+    scenarios.future_stop_reason(),
     scenarios.overloaded(),
+    scenarios.bad_key(),
 ]
 
 
-@given(st.lists(st.sampled_from(REPLIES), max_size=3), st.sampled_from([None, "claude-opus-4-8"]))
-def test_the_reference_can_always_be_asked_another_question(replies, fallback):
+@given(
+    st.lists(st.sampled_from(REPLIES), max_size=5),
+    st.sampled_from([DEFAULT_MODEL, "claude-sonnet-5-6"]),  # The second binds thinking to its conversation.
+    st.sampled_from([None, "claude-opus-4-8"]),
+)
+def test_the_reference_keeps_every_result_and_can_always_be_asked_again(replies, model, fallback):
     client = simulate(*replies, then=say("Here it is."))
-    settings = {
-        "model": DEFAULT_MODEL,
-        "max_tokens": 500,
-        "stop_sequences": ["<end>"],
-        "sleep": lambda _: None,
-    }
-    counter, history = iter(range(100)), []
-    handlers = {"look_up": lambda key: next(counter)}
+    settings = {"model": model, "max_tokens": 500, "stop_sequences": ["<end>"], "fallback_model": fallback}
+    ran, history = [], []
+    handlers = {"look_up": lambda key: ran.append(key) or len(ran)}
     for _ in range(len(replies) + 1):
-        outcome = solution.run_agent(
-            client, "Where is it?", TOOLS, handlers, history=history, fallback_model=fallback, **settings
-        )
-        history = outcome.messages
-    assert outcome.status == "done"
+        try:
+            ending = solution.run_agent(client, "Where is it?", TOOLS, handlers, history=history, **settings)
+        except (solution.LoopError, APIError) as error:
+            ending = error
+        history = ending.messages
+    assert ending.status == "done"
+    assert 400 not in [exchange.status for exchange in exchanges(client)]
+    assert sum(len(blocks_of(message, "tool_result")) for message in as_json(history)) == len(ran)
 
 
 def run_pytest(folder, loop):
@@ -158,7 +174,7 @@ def run_pytest(folder, loop):
 def test_pytest_passes_a_good_file(tmp_path):
     done = run_pytest(tmp_path, REFERENCE)
     assert done.returncode == 0, done.stdout
-    assert "27 passed" in done.stdout
+    assert "42 passed" in done.stdout
 
 
 def test_pytest_explains_each_failure_of_a_bad_file(tmp_path):
@@ -166,8 +182,8 @@ def test_pytest_explains_each_failure_of_a_bad_file(tmp_path):
     done = run_pytest(tmp_path, edited(REFERENCE, edits))
     assert done.returncode == 1
     for piece in [
-        "2 failed, 25 passed",
-        "test_gauntlet[23-the-second-of-two-markers-fires]",
+        "3 failed, 39 passed",
+        "test_gauntlet[23-a-stop-sequence-matches]",
         "read `reply.stop_sequence`",
         "Yours:    None",
         "Request 1: 200 stop_sequence",

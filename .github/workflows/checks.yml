@@ -64,7 +64,10 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - run: pip install -e . && python tests/mutation
+      - run: pip install -e ".[test]" && python tests/mutation
+      - run: pytest tests/test_exercises.py
+        env:
+          EVERY_CHECK: "1"
 
   # The declared ranges stop short of new major versions. This shows early what those will break.
   next-sdk:

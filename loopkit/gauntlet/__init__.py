@@ -1,4 +1,4 @@
-"""The capstone's 27 scenarios as pytest tests, for a loop in a file of your own.
+"""The capstone's scenarios as pytest tests, for a loop in a file of your own.
 
 In a test file:
 

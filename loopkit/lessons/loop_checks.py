@@ -16,6 +16,7 @@ from loopkit.kit import (
     Mistake,
     Scenario,
     Trial,
+    advice_for,
     as_json,
     blocks_of,
     call,
@@ -23,6 +24,7 @@ from loopkit.kit import (
     exchanges,
     expect,
     expect_equal,
+    faults,
     say,
     text_of,
 )
@@ -30,11 +32,13 @@ from loopkit.lessons.toolbox import WEB_SEARCH, definition
 
 TOOLS = [
     definition("look_up", "Find what is filed under a key.", key="Such as K-1234."),
+    definition("reserve", "Reserve what is filed under a key.", key="Such as K-1234."),
     definition("save_note", "Save a note.", title="A short name.", text="The whole note."),
     WEB_SEARCH,
 ]
+SETTINGS = {"model": DEFAULT_MODEL, "max_tokens": 1000}
 LOOP_ERRORS = ("CallLimit", "Stalled", "UnknownStop")
-LOOP_KEYWORDS = ("history", "max_calls", "first_choice", "serial", "fallback_model", "sleep")
+LOOP_KEYWORDS = ("history", "max_calls", "first_choice", "serial", "fallback_model")
 OUTCOME_FIELDS = ("status", "text", "messages", "usage", "detail")
 INCIDENTAL_KEYS = ("caller", "cache_control")  # A block is the same block with or without these.
 
@@ -69,6 +73,15 @@ def lookups(keys: Iterable[str]) -> list[Json]:
 def rounds_of(keys: Iterable[str]) -> list[Scenario]:
     """One reply for each key, which looks that key up."""
     return [say(block) for block in lookups(keys)]
+
+
+def with_fields(scenario: Scenario, **fields: Any) -> Scenario:
+    """The same reply, with fields that the simulator does not produce by itself."""
+    return Scenario(scenario.name, lambda request: scenario.respond(request) | fields)
+
+
+def only_spaces(scenario: Scenario) -> Scenario:
+    return with_fields(scenario, content=[{"type": "text", "text": " \n"}])
 
 
 def normalised_blocks(messages: Iterable[Json]) -> list[tuple[str, Any]]:
@@ -110,10 +123,10 @@ class Run:
     messages_for_errors: MessagesForErrors
 
     @property
-    def ending(self) -> str:
+    def ending(self) -> Any:
         """The status that was returned, or the name of the error that was raised."""
         if self.attempt.error is None:
-            return str(self.attempt.value.status)
+            return self.attempt.value.status
         names = [kind.__name__ for kind in type(self.attempt.error).__mro__]
         return next((name for name in names if name in LOOP_ERRORS), names[0])
 
@@ -127,37 +140,30 @@ class Run:
 
     def results(self, number: int = 1) -> list[Json]:
         """The results that went back for the calls of this reply, in the order of the calls."""
-        expect(len(self.exchanges) > number, f"Reply {number} asked for a tool, and no result went back.")
+        expect(len(self.exchanges) > number, f"Reply {number} asked for a tool, and no result was sent back.")
         blocks = [block for message in self.exchanges[number].messages for block in blocks_of(message)]
         by_id = {block["tool_use_id"]: block for block in blocks if block["type"] == "tool_result"}
         asked = [block["id"] for block in calls_in(self.exchanges[number - 1])]
         expect(
             by_id.keys() >= set(asked),
-            f"Request {number + 1} does not answer every call of reply {number}. Keep and run them all.",
+            f"Request {number + 1} does not answer every call of reply {number}. Run every call.",
         )
         return [by_id[call_id] for call_id in asked]
 
     def returns(self, status: str, message: str) -> Any:
-        """The Outcome, once it has this status and keeps the promises that every Outcome makes."""
+        """The Outcome, once it has this status and meets the requirements for every Outcome."""
         expect_equal(self.ending, status, message)
         outcome = self.attempt.value
         expect(
             isinstance(outcome.text, str)
             and isinstance(outcome.messages, list | tuple)
+            and isinstance(outcome.usage, list | tuple)
             and not any(isinstance(entry, Usage) for entry in outcome.messages),
             "An `Outcome` takes `status`, then `text` as a string, then the lists `messages` and `usage`.",
         )
-        _expect_accepted(
-            {**self.exchanges[0].request, "messages": [*self.stored, {"role": "user", "content": "Thanks."}]},
-            "`Outcome.messages` plus a new question would get a 400.",
-            self.messages_for_errors,
-        )
-        expect_equal(
-            [_counts(entry) for entry in as_json(outcome.usage)],
-            [_counts(exchange.usage) for exchange in self.exchanges if exchange.status == 200],
-            "`usage` should hold the `usage` of every reply, in order, even one that you discard. "
-            "Here are the input and output tokens of each.",
-        )
+        expect_sendable(outcome.messages, "`Outcome.messages`", self.messages_for_errors)
+        self.keeps_every_result(outcome.messages, "`Outcome.messages`")
+        self.counts_every_reply(outcome.usage)
         return outcome
 
     def answers(self, answer: str, message: str) -> None:
@@ -166,18 +172,45 @@ class Run:
 
     def raises(self, name: str, message: str) -> Any:
         expect_equal(self.ending, name, message)
-        carried = getattr(self.attempt.error, "messages", None)
+        carried: Any = getattr(self.attempt.error, "messages", None)
         expect(
             isinstance(carried, list) and self.question in str(carried),
             f"`{name}` should carry the conversation so far as `.messages`.",
         )
+        self.keeps_every_result(carried, f"The `.messages` of `{name}`")
         return self.attempt.error
 
+    def keeps_every_result(self, messages: Any, where: str) -> None:
+        expect(
+            sum(len(blocks_of(message, "tool_result")) for message in as_json(messages)) >= len(self.ran),
+            f"{where} lacks the result of a call that ran. It is the caller's only record of that call.",
+        )
+
+    def counts_every_reply(self, usage: Any) -> None:
+        expect_equal(
+            [_counts(entry) for entry in as_json(usage)],
+            [_counts(exchange.usage) for exchange in self.exchanges if exchange.status == 200],
+            "`usage` should hold the `usage` of every reply, in order, even a reply that you do not store. "
+            "Here are the input and output tokens of each.",
+        )
+
     def leaves_out_the_reply(self, message: str, since: int = -1) -> None:
-        """`messages` is what the request at index `since` held: no more and no less."""
+        """`messages` holds all that the request at index `since` held, and no reply after that."""
         kept, before = normalised_blocks(self.stored), normalised_blocks(self.exchanges[since].messages)
-        expect(len(kept) <= len(before) and all(map(blocks_of, self.stored)), message)
-        expect_equal(kept, before, "All that came before the reply you left out should stay in `messages`.")
+        added_roles = [role for role, _ in kept[len(before) :]]
+        expect("assistant" not in added_roles and all(map(blocks_of, self.stored)), message)
+        expect_equal(
+            kept[: len(before)], before, "`messages` should keep all that came before the last reply."
+        )
+
+    def repeats_the_request(self, changed: str, message: str) -> None:
+        """Request 2 is request 1 again, apart from one field."""
+        first, second = (
+            {**exchange.request, "messages": normalised_blocks(exchange.messages)}
+            for exchange in self.exchanges[:2]
+        )
+        for field in sorted((first.keys() | second.keys()) - {changed}):
+            expect_equal(second.get(field), first.get(field), f"{message} Its `{field}` is different.")
 
 
 def run_loop(
@@ -185,6 +218,7 @@ def run_loop(
     *scenarios: Scenario,
     then: Scenario | None = None,
     look_up: Callable[[str], Any] | None = None,
+    handlers: Mapping[str, Callable[..., Any]] | None = None,
     messages_for_errors: MessagesForErrors | None = None,
     **keywords: Any,
 ) -> Run:
@@ -192,17 +226,20 @@ def run_loop(
     client, ran = trial.client(*scenarios, then=then), []
     question, drawer = f"Where is {new_keys(trial, 1)[0]}?", trial.random.randrange(100, 1000)
 
-    def look_up_handler(key: str) -> Any:
-        ran.append(("look_up", {"key": key}))
+    def find(name: str, key: str) -> Any:
+        ran.append((name, {"key": key}))
         return look_up(key) if look_up else f"{key} is in drawer {drawer}."
 
-    def save_note_handler(title: str = "", text: str = "") -> str:
+    def save_note(title: str = "", text: str = "") -> str:
         ran.append(("save_note", {"title": title, "text": text}))
         return "Saved."
 
-    look_up_handler.__qualname__ = "look_up"  # Python names it in the error for a wrong argument.
-    handlers = {"look_up": look_up_handler, "save_note": save_note_handler}
-    keywords = {"model": DEFAULT_MODEL, "max_tokens": 1000, **keywords}
+    handlers = handlers or {
+        "look_up": lambda key: find("look_up", key),
+        "reserve": lambda key: find("reserve", key),
+        "save_note": save_note,
+    }
+    keywords = SETTINGS | keywords
     attempt = trial.attempt("run_agent", client, question, as_json(TOOLS), handlers, **keywords)
     run = Run(attempt, exchanges(client), ran, question, messages_for_errors or {})
     for number, exchange in enumerate(run.exchanges, start=1):
@@ -219,8 +256,28 @@ def run_loop(
             expected=OUTCOME_FIELDS,
             got=attempt.value,
         )
-    expect(run.exchanges, "No request went out through `client`.")
+    expect(run.exchanges, "No request was sent through `client`.")
     return run
+
+
+def expect_counted(trial: Trial, reply: Scenario, what: str, **keywords: Any) -> None:
+    """The request that follows `reply` counts toward `max_calls`."""
+    for cap in (1, 2):
+        run = run_loop(trial, reply, *rounds_of(new_keys(trial, 3)), say("Found."), max_calls=cap, **keywords)
+        expect_equal(
+            len(run.exchanges),
+            cap,
+            f"{what} counts toward `max_calls` too. Here is the number of requests with `max_calls={cap}`.",
+        )
+
+
+def expect_sendable(messages: Any, where: str, messages_for_errors: MessagesForErrors) -> None:
+    with_question = [*as_json(messages), {"role": "user", "content": "Thanks."}]
+    _expect_accepted(
+        {**SETTINGS, "tools": TOOLS, "messages": with_question},
+        f"{where} plus a new question would get a 400.",
+        messages_for_errors,
+    )
 
 
 def _expect_no_crash(run: Run, error: Exception) -> None:
@@ -242,9 +299,6 @@ def _expect_no_crash(run: Run, error: Exception) -> None:
 
 
 def _expect_accepted(request: Json, otherwise: str, messages_for_errors: MessagesForErrors) -> None:
-    # Both take a moment to load, which a notebook's first cell should not wait for.
-    from loopkit.kit import advice_for, faults
-
     for fault in faults(request):
         advice = advice_for(fault.rule, fault.message)
         general = f"{advice.problem} {advice.fix}"

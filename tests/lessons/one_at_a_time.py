@@ -1,6 +1,6 @@
 from support.lesson_cases import Claim, Wrong
 
-from lessons.errors_and_retries import ALSO_RIGHT as ALSO_RIGHT
+from lessons.second_loop import up_to
 
 PREDICTIONS = {"first": "4 calls", "second": "No call, then one call"}
 
@@ -35,26 +35,23 @@ CLAIMS = [
     ),
 ]
 
-FLAG = 'flag = {"disable_parallel_tool_use": True} if serial else {}'
+ALSO_RIGHT = up_to(11)
+
+IN_ORDER = "return [answer(call) for call in calls]"
 
 WRONG = [
-    Wrong("top-level keyword", {", **flag}": "}; request |= flag"}, "the flag lives inside `tool_choice`"),
-    Wrong("flag lost after request 1", {"if serial else": "if serial and not rounds else"}, "Reply 2 held 2"),
+    Wrong("not passed on", {"handlers, serial)": "handlers)"}, "a handler ran on another thread"),
     Wrong(
-        "slices off extra calls",
-        {
-            FLAG: "flag = {}",
-            "run_calls(calls, handlers)": "run_calls(calls[:1] if serial else calls, handlers)",
-        },
-        "An unanswered call is a 400",
+        "in reverse", {IN_ORDER: "return [answer(call) for call in calls[::-1]]"}, "in the order of the calls"
+    ),
+    Wrong("runs the first only", {IN_ORDER: "return [answer(calls[0])]"}, "Every call needs its result"),
+    Wrong("always in order", {"serial or len(calls) == 1": "True"}, "had to wait for the slow first call"),
+    Wrong(
+        "drops the choice", {"and is_opening": "and is_opening and not serial"}, "still carry `first_choice`"
     ),
     Wrong(
-        "flag replaces the choice", {"None if rounds else": "None if rounds or serial else"}, "and the flag"
+        "the flag as a keyword",
+        {"request | choice": 'request | choice | ({"disable_parallel_tool_use": True} if serial else {})'},
+        "belongs in `tool_choice`",
     ),
-    Wrong(
-        "edits the caller's choice",
-        {FLAG: f"{FLAG}; (first_choice or {{}}).update(flag)"},
-        "changed the caller's `first_choice`",
-    ),
-    Wrong("flag always on", {"True} if serial else {}": "True}"}, "leave the flag off"),
 ]

@@ -1,6 +1,6 @@
 from support.lesson_cases import Claim, Wrong
 
-from lessons.errors_and_retries import ALSO_RIGHT as ALSO_RIGHT
+from lessons.second_loop import up_to
 
 PREDICTIONS = {"first": "A 400 that names the second id", "second": "A 200 with the cities right"}
 
@@ -20,6 +20,8 @@ CLAIMS = [
     Claim("split results are accepted, with a finding", "modify", r"^end_turn.*messages\.3"),
     Claim("merged results draw none", "modify", r"^end_turn(?!.*messages\.\d)", edits=MERGE),
 ]
+
+ALSO_RIGHT = up_to(8)
 
 MAP = "return list(pool.map(answer, calls))"
 
@@ -41,14 +43,17 @@ WRONG = [
     Wrong(
         "waits after each submit",
         {MAP: "return [pool.submit(answer, call).result() for call in calls]"},
-        "Only one handler was ever running",
+        "Start them all before you wait",
     ),
     Wrong(
         "a message for each result",
         {'{"role": "user", "content": results}]': '*({"role": "user", "content": [r]} for r in results)]'},
         "belong in one user message",
     ),
+    Wrong("a pool for one call", {"len(calls) == 1": "False"}, "A single call ran on another thread"),
     Wrong(
-        "answers the first call", {"run_calls(calls, handlers)": "run_calls(calls[:1], handlers)"}, "a 400"
+        "not used by the loop",
+        {"run_calls(calls, handlers)": "[run_calls([call], handlers)[0] for call in calls]"},
+        "`run_agent` should run the calls of a reply at the same time",
     ),
 ]

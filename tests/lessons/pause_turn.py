@@ -1,6 +1,6 @@
 from support.lesson_cases import Claim, Wrong
 
-from lessons.errors_and_retries import ALSO_RIGHT as ALSO_RIGHT
+from lessons.second_loop import up_to
 
 PREDICTIONS = {
     "first": "The paused turn, with nothing after it",
@@ -33,22 +33,28 @@ CLAIMS = [
     ),
 ]
 
-RESUME = "paused = turn\n"
+ALSO_RIGHT = up_to(13)
+
+STORE = "messages.append(turn)"
 RESULT = '{"type": "tool_result", "tool_use_id": reply.content[-1].id, "content": "Done."}'
 
 WRONG = [
-    Wrong("rebuilds the list", {RESUME: "messages, paused = messages[-1:], turn\n"}, "messages vanished"),
+    Wrong("rebuilds the list", {STORE: "messages = [messages[-1], turn]"}, "Earlier messages are missing"),
     Wrong(
         "invents a result",
-        {RESUME: f'paused = [*turn, {{"role": "user", "content": [{RESULT}]}}]\n'},
+        {STORE: f'messages += [turn, {{"role": "user", "content": [{RESULT}]}}]'},
         "That id belongs to the server",
     ),
-    Wrong("resumes once", {'case "pause_turn":': 'case "pause_turn" if not paused:'}, "can pause as well"),
+    Wrong("resumes once", {'case "pause_turn":': 'case "pause_turn" if len(usage) == 1:'}, "more than once"),
     Wrong(
         "says go on",
-        {RESUME: 'paused = [*turn, {"role": "user", "content": "Go on."}]\n'},
+        {STORE: 'messages += [turn, {"role": "user", "content": "Go on."}]'},
         "add nothing of your own",
     ),
-    Wrong("sends the same request", {RESUME: "pass\n"}, "should end with the paused reply"),
-    Wrong("stores the pause at once", {RESUME: "messages += turn\n"}, "Leave the paused parts"),
+    Wrong("sends the same request", {STORE: "pass"}, "should end with the paused reply"),
+    Wrong(
+        "keeps the open search", {"drop_unfinished(messages)": "messages"}, "A search is left with no result"
+    ),
+    Wrong("returns the last part", {"paused_text + text": "text"}, "all three parts"),
+    Wrong("forgets the container", {"if reply.container": "if False"}, "Reply 1 had a `container`"),
 ]

@@ -1,6 +1,6 @@
 from support.lesson_cases import Claim, Wrong
 
-from lessons.errors_and_retries import ALSO_RIGHT as ALSO_RIGHT
+from lessons.second_loop import up_to
 
 PREDICTIONS = {"first": "200, no exception, tokens counted", "second": "An empty string"}
 
@@ -35,9 +35,11 @@ CLAIMS = [
     Claim("a branch accounts for them", "modify", "5 saved, 3 to review.*'T-7': None", edits={SAVE: BRANCH}),
 ]
 
+ALSO_RIGHT = up_to(14)
+
 FALLBACK = 'case "refusal" if fallback_model and request["model"] != fallback_model:'
-SEND = "reply = client.messages.create(tools=tools, messages=messages + paused, **request)"
-REFUSED = 'return Outcome("refused", "", messages, usage, reply.stop_details)'
+SEND = "reply = client.messages.create(tools=tools, messages=messages, **(request | choice))"
+REFUSED = 'return Outcome("refused", "", kept, usage, reply.stop_details)'
 
 WRONG = [
     Wrong(
@@ -56,12 +58,25 @@ WRONG = [
         "3 requests, 3 refusals",
     ),
     Wrong("offers the text", {'"refused", ""': '"refused", text'}, "is not an answer"),
-    Wrong("stores the reply", {'"refused", "", messages': '"refused", "", messages + turn'}, "stays out of"),
+    Wrong("stores the reply", {'"", kept': '"", [*kept, turn]'}, "stays out of"),
     Wrong(
         "runs the calls", {REFUSED: f"run_calls(calls, handlers); {REFUSED}"}, "a call from a refused reply"
     ),
+    Wrong("keeps the pause", {"drop_unfinished(messages) if": "messages if"}, "left with no result"),
+    Wrong("falls back for ever", {' and request["model"] != fallback_model': ""}, "only once"),
+    Wrong("keeps the question", {"if rounds else": "if True else"}, "If the refused question stays"),
+    Wrong("drops the rounds", {"if rounds else": "if False else"}, "only record of that call"),
     Wrong(
-        "keeps the pause", {'"refused", "", messages': '"refused", "", messages + paused'}, "open for good"
+        "the fallback is not forced",
+        {"len(messages) == len(history) + 1": "not usage"},
+        "`tool_choice` is different",
     ),
-    Wrong("falls back for ever", {' and request["model"] != fallback_model': ""}, "gets one try"),
+    Wrong(
+        "the fallback is not counted",
+        {
+            "for _ in range(max_calls)": "while len(usage) < max_calls",
+            "= fallback_model\n": "= fallback_model; max_calls += 1\n",
+        },
+        "The request to the fallback counts",
+    ),
 ]

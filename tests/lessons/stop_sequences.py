@@ -1,6 +1,6 @@
 from support.lesson_cases import Claim, Wrong
 
-from lessons.errors_and_retries import ALSO_RIGHT as ALSO_RIGHT
+from lessons.second_loop import up_to
 
 PREDICTIONS = {"first": "Just after `WEEK`", "second": "A 400 about the marker"}
 
@@ -27,6 +27,8 @@ CLAIMS = [
     Claim("an invalid reply can hold a sound call", "schema", "schema_enforcement_failed.*Oslo"),
 ]
 
+ALSO_RIGHT = up_to(16)
+
 INVALID = 'return Outcome("invalid"'
 
 WRONG = [
@@ -36,11 +38,15 @@ WRONG = [
         "It is never in the text",
     ),
     Wrong(
-        "reports the first", {"reply.stop_sequence": 'request["stop_sequences"][0]'}, "The second one fired"
+        "reports the first", {"reply.stop_sequence": 'request["stop_sequences"][0]'}, "The second one matched"
     ),
     Wrong("runs the invalid call", {INVALID: f"run_calls(calls, handlers); {INVALID}"}, "failed the schema"),
-    Wrong("strips the text", {'"stopped", text,': '"stopped", text.strip(),'}, "unaltered"),
-    Wrong("stores an empty reply", {"turn if text.strip() and not": "turn if not"}, "on the first word"),
-    Wrong("drops the paused parts", {"kept = turn if": "kept = turn[-1:] if"}, "paused parts of its turn"),
+    Wrong("strips the text", {'"stopped", text,': '"stopped", text.strip(),'}, "unchanged"),
+    Wrong("stores an empty reply", {"if text.strip() and not": "if not"}, "at the first word"),
+    Wrong(
+        "drops the paused parts",
+        {"[*messages, turn] if": "[*drop_unfinished(messages), turn] if"},
+        "keep the paused replies",
+    ),
     Wrong("stores an open call", {" and not calls else": " else"}, "holds a call, so leave it out"),
 ]

@@ -1,5 +1,7 @@
 from support.lesson_cases import Claim, Wrong
 
+from lessons.second_loop import up_to
+
 PREDICTIONS = {"first": "Raises, and the tool ran once", "second": "4 calls"}
 
 REGISTER = {
@@ -43,49 +45,18 @@ CLAIMS = [
     ),
 ]
 
-ALSO_RIGHT = """
-from collections import namedtuple
-
-Outcome = namedtuple("Outcome", "status text detail messages usage")
-
-class CallLimit(Exception): pass
-class UnknownStop(Exception): pass
-
-def failing(error, messages):
-    error.messages = messages
-    return error
-
-def run_agent(client, question, tools, handlers, *, history=(), max_calls=10, **request):
-    def step(messages, usage):
-        if len(usage) == max_calls:
-            raise failing(CallLimit(), messages)
-        reply = client.messages.create(messages=messages, tools=list(tools), **request).model_dump()
-        blocks = [{k: v for k, v in b.items() if v is not None and k != "caller"} for b in reply["content"]]
-        messages, usage = messages + [dict(role="assistant", content=blocks)], usage + [reply["usage"]]
-        if reply["stop_reason"] == "end_turn":
-            text = "\\n".join(b["text"] for b in blocks if "text" in b)
-            return Outcome("done", text, None, messages, usage)
-        if reply["stop_reason"] != "tool_use":
-            raise failing(UnknownStop(reply["stop_reason"]), messages)
-        results = [
-            dict(type="tool_result", tool_use_id=b["id"], content=handlers[b["name"]](**b["input"]))
-            for b in blocks if b["type"] == "tool_use"
-        ]
-        return step(messages + [dict(role="user", content=results)], usage)
-
-    return step(list(history) + [dict(role="user", content=[dict(type="text", text=question)])], [])
-"""
+ALSO_RIGHT = up_to(7)
 
 OPENING = 'messages: list[Any] = [*history, {"role": "user", "content": question}]'
-AT_THE_CAP = 'raise CallLimit(f"No answer after {max_calls} model calls.", messages)'
-STORE = 'messages += [*turn, {"role": "user", "content": results}]'
+AT_THE_CAP = 'raise CallLimit(f"No answer after {max_calls} requests.", messages)'
+STORE = "messages += answer_calls(reply, handlers)"
 GIVE_UP = 'return Outcome("done", text, messages, usage)'
 
 WRONG = [
     Wrong(
         "one if, no loop",
         {"range(max_calls)": "range(2)", AT_THE_CAP: GIVE_UP},
-        "The second reply also asked for a tool",
+        "Reply 2 also asked for a tool",
     ),
     Wrong(
         "rebuilds the list on each pass",
@@ -95,10 +66,14 @@ WRONG = [
     Wrong("returns at the cap", {AT_THE_CAP: GIVE_UP}, "cannot tell this from an answer"),
     Wrong("one call too many", {"range(max_calls)": "range(max_calls + 1)"}, "allows exactly"),
     Wrong("one call too few", {"range(max_calls)": "range(max_calls - 1)"}, "Three rounds take four"),
-    Wrong("forgets the assistant turn", {"[*turn, {": "[{"}, "Request 2 got a 400"),
-    Wrong("keeps only the calls", {"reply.content}]": "calls or reply.content}]"}, "go back as it came"),
+    Wrong("forgets the assistant turn", {STORE: f"{STORE}[1:]"}, "Request 2 got a 400"),
+    Wrong("keeps only the calls", {"response.content},": "calls},"}, "sent back unchanged"),
     Wrong("keeps only the last round", {STORE: STORE.replace(" +=", "[1:] =")}, "earlier round is missing"),
-    Wrong("drops the last reply", {"messages + turn": "messages"}, "with the last reply at its end"),
+    Wrong(
+        "drops the last reply",
+        {'messages.append({"role": "assistant"': '({"role": "assistant"'},
+        "with the last reply at its end",
+    ),
     Wrong(
         "sends the tools once", {"tools=tools": "tools=[] if usage else tools"}, "lacks the caller's `tools`"
     ),
@@ -111,10 +86,21 @@ WRONG = [
     Wrong("first text only", {'"done", text,': '"done", text.split(".")[0] + ".",'}, "three text blocks"),
     Wrong("keeps the last usage", {"usage.append(reply.usage)": "usage = [reply.usage]"}, "of every reply"),
     Wrong("any ending is an answer", {'case "end_turn":': "case str():"}, "Its last branch must raise"),
-    Wrong(
-        "returns the text", {'Outcome("done", text, messages + turn, usage)': "text"}, "return an `Outcome`"
-    ),
+    Wrong("returns the text", {'Outcome("done", text, messages, usage)': "text"}, "return an `Outcome`"),
     Wrong(
         "hard-codes the answer", {'"done", text,': '"done", "It is on shelf 1.",'}, "text of the last reply"
+    ),
+    Wrong(
+        "drops `system`",
+        {"**request)": "model=request['model'], max_tokens=request['max_tokens'])"},
+        "caller's `system`",
+    ),
+    Wrong("answers the first call", {"for call in calls": "for call in calls[:1]"}, "without `tool_result`"),
+    Wrong("swaps two fields", {"text, messages, usage": "text, usage, messages"}, "An `Outcome` takes"),
+    Wrong("is a coroutine", {"def run_agent": "async def run_agent"}, "a plain `def`"),
+    Wrong(
+        "loses the rounds at the cap",
+        {'requests.", messages': 'requests.", messages[:1]'},
+        "only record of that call",
     ),
 ]

@@ -1,6 +1,6 @@
 from support.lesson_cases import Claim, Wrong
 
-from lessons.errors_and_retries import ALSO_RIGHT as ALSO_RIGHT
+from lessons.second_loop import up_to
 
 PREDICTIONS = {"first": "Hits the cap after call 6", "second": "About 90 tokens larger"}
 
@@ -40,13 +40,21 @@ CLAIMS = [
     Claim("an optional one is left out", "modify", "^(?!.*'email').*Grace Hopper", edits={'"email", ': ""}),
 ]
 
+ALSO_RIGHT = up_to(10)
+
+OTHERWISE = "is_opening else {}"
+
 WRONG = [
+    Wrong("forced throughout", {" and is_opening": ""}, "never allowed to answer"),
     Wrong(
-        "forced throughout", {"None if rounds else first_choice": "first_choice"}, "never allowed to answer"
+        "switches to none",
+        {OTHERWISE: 'is_opening else {"tool_choice": {"type": "none"}} if first_choice else {}'},
+        "cannot make a second call",
     ),
-    Wrong("switches to none", {'{"type": "auto"}': '{"type": "none"}'}, "second lookup became impossible"),
-    Wrong("passes a bare string", {'{"type": "auto"}': '"auto"'}, "an object with a `type`"),
-    Wrong("never forces", {"None if rounds else first_choice": "None"}, "Request 1 carries `first_choice`"),
+    Wrong(
+        "passes a bare string", {"first_choice} if": 'first_choice["type"]} if'}, "an object with a `type`"
+    ),
+    Wrong("forgets the history", {"len(history) + 1": "1"}, "should carry `first_choice`"),
     Wrong(
         "drops the tools to get an answer",
         {"tools=tools": "tools=[] if first_choice and rounds else tools"},

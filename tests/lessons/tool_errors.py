@@ -1,6 +1,6 @@
 from support.lesson_cases import Claim, Wrong
 
-from lessons.errors_and_retries import ALSO_RIGHT as ALSO_RIGHT
+from lessons.second_loop import up_to
 
 PREDICTIONS = {"first": "A 400 about the content", "second": "A 400 about the result"}
 
@@ -35,10 +35,12 @@ CLAIMS = [
     ),
 ]
 
+ALSO_RIGHT = up_to(12)
+
 WRONG = [
-    Wrong("flag dropped", {'{**result, "is_error": failed}': "result"}, "looking like data"),
+    Wrong("flag dropped", {', "is_error": failed': ""}, "as if it were data"),
     Wrong("dict passed as is", {"json.dumps(value, default=str)": "value"}, "a string or a list of blocks"),
-    Wrong("bare except", {"except Exception as": "except BaseException as"}, "swallowed the user's Ctrl-C"),
+    Wrong("bare except", {"except Exception as": "except BaseException as"}, "caught the user's Ctrl-C"),
     Wrong("str of a dict", {"json.dumps(value, default=str)": "str(value)"}, "Send it as JSON"),
     Wrong("str of the exception", {'f"{type(error).__name__}: {error}"': "str(error)"}, "may not be empty"),
     Wrong(
@@ -49,7 +51,10 @@ WRONG = [
     ),
     Wrong(
         "not wired in",
-        {"call_tool(handlers, call.name, call.input)": "handlers[call.name](**call.input), False"},
+        {"call_tool(handlers, call.name, call.input)": "(handlers[call.name](**call.input), False)"},
         "ended the whole run",
     ),
+    Wrong("cannot send a date", {", default=str": ""}, "holds a date"),
+    Wrong("blocks as JSON", {"all(map(is_block, value))": "False"}, "an image is only text"),
+    Wrong("a coroutine as data", {"inspect.iscoroutine(value)": "False"}, "calling it ran nothing"),
 ]

@@ -1,6 +1,6 @@
 from support.lesson_cases import Claim, Wrong
 
-from lessons.errors_and_retries import ALSO_RIGHT as ALSO_RIGHT
+from lessons.second_loop import up_to
 
 PREDICTIONS = {"first": "`max_tokens`, and an incomplete call", "second": "Cut off at the same length"}
 
@@ -24,6 +24,8 @@ CLAIMS = [
     Claim("two questions fewer is", "modify", "^end_turn", edits={"t = 4": "t = 8"}),
 ]
 
+ALSO_RIGHT = up_to(15)
+
 RETRY = 'case "max_tokens" if calls and'
 
 WRONG = [
@@ -32,16 +34,27 @@ WRONG = [
         {'case "tool_use" if calls': 'case "tool_use" | "max_tokens" if calls'},
         "`save_note` ran without its text",
     ),
-    Wrong("stores the reply", {"text, messages, usage": "text, messages + turn, usage"}, "its open call"),
+    Wrong(
+        "stores the reply", {"text, drop_unfinished(messages)": "text, [*messages, turn]"}, "its open call"
+    ),
     Wrong(
         "doubles for both",
         {RETRY: 'case "max_tokens" | "model_context_window_exceeded" if calls and'},
-        "The window was full",
+        "window was full",
     ),
-    Wrong("doubles for prose", {RETRY: 'case "max_tokens" if'}, "Return the prose you have"),
-    Wrong("doubles for ever", {' and request["max_tokens"] == first_limit': ""}, "Double the limit once"),
+    Wrong("doubles for prose", {RETRY: 'case "max_tokens" if'}, "Return the partial text"),
+    Wrong("doubles for ever", {' and request["max_tokens"] < larger_limit': ""}, "Double the limit once"),
     Wrong("never tries again", {RETRY: 'case "never" if calls and'}, "Ask again with double"),
     Wrong(
-        "adds a notice", {'"truncated", text,': '"truncated", text + " [cut]",'}, "partial text, unaltered"
+        "adds a notice", {'"truncated", text,': '"truncated", text + " [cut]",'}, "partial text, unchanged"
+    ),
+    Wrong("doubles past the SDK's limit", {"21_333": "64_000"}, "The SDK refuses"),
+    Wrong(
+        "the second try is not counted",
+        {
+            "for _ in range(max_calls)": "while len(usage) < max_calls",
+            "= larger_limit\n": "= larger_limit; max_calls += 1\n",
+        },
+        "The request with the higher limit counts",
     ),
 ]

@@ -1,6 +1,6 @@
 from support.lesson_cases import Claim, Wrong
 
-from lessons.errors_and_retries import ALSO_RIGHT as ALSO_RIGHT
+from lessons.second_loop import up_to
 
 PREDICTIONS = {"first": "A gets a 400, B repeats the call", "second": "Two of them"}
 
@@ -36,6 +36,8 @@ CLAIMS = [
     ),
 ]
 
+ALSO_RIGHT = up_to(9)
+
 WRONG = [
     Wrong("compares ids", {"(call.name, call.input)": "call.id"}, "Ids are always new"),
     Wrong("ignores results", {'result["content"] for': "None for"}, "a job that was making progress"),
@@ -47,15 +49,30 @@ WRONG = [
     Wrong(
         "keeps rounds in a default",
         {"    rounds: list[object] = []\n": "", "**request: Any": "rounds=[], **request"},
-        "a round of the run before",
+        "a round of the previous run",
     ),
-    Wrong("stores the empty turn", {'"", messages,': '"", messages + turn,'}, "with an empty turn"),
+    Wrong("stores the empty turn", {'"", messages,': '"", [*messages, turn],'}, "is never stored"),
     Wrong("counts blocks", {"if text.strip():": "if reply.content:"}, "a thinking block but no text"),
-    Wrong("empty counts as done", {'"empty"': '"done"'}, 'That is "empty"'),
+    Wrong("empty counts as done", {'"empty"': '"done"'}, "kept ending its turn"),
     Wrong("answers no calls", {'"tool_use" if calls': '"tool_use"'}, "instead of sending an empty message"),
     Wrong(
         "stops on a keyword",
         {"match reply.stop_reason": 'match "end_turn" if "DONE" in text else reply.stop_reason'},
         "The reply said DONE",
+    ),
+    Wrong(
+        "compares the first call",
+        {"call.input) for call in calls": "call.input) for call in calls[:1]"},
+        "calls was new",
+    ),
+    Wrong(
+        "compares the first result", {"for result in results": "for result in results[:1]"}, "results changed"
+    ),
+    Wrong("gives up at once", {"asked_to_continue = False": "asked_to_continue = True"}, "stopped there"),
+    Wrong("asks every time", {"asked_to_continue = True": "pass"}, "only once in a run"),
+    Wrong(
+        "sends the same request",
+        {'messages.append({"role": "user"': '({"role": "user"'},
+        "the same empty reply",
     ),
 ]

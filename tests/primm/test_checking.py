@@ -42,7 +42,7 @@ def test_a_runaway_is_stopped_with_a_reason(body, reason, monkeypatch):
     assert any(is_at_rest() for _ in range(10)), threading.enumerate()
 
     monkeypatch.undo()
-    retrying = errors_and_retries.make  # Its checks are profiled, which a stopped thread must not disturb.
+    retrying = errors_and_retries.make  # A stopped thread must not disturb a later check.
     code = load(retrying.solution.read_text(encoding="utf-8"))
     assert run_check(retrying.checks[0], code).status == "passed"
 

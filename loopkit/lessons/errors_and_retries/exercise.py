@@ -1,199 +1,245 @@
-import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from email.utils import formatdate
 from pathlib import Path
 from typing import Any
 
 from anthropic import APIError
 
 from loopkit.kit import (
-    DEFAULT_MODEL,
-    Attempt,
-    Exchange,
+    ApiError,
     Exercise,
     Json,
+    Mistake,
     Scenario,
     Trial,
+    as_json,
+    blocks_of,
     call,
-    exchanges,
     expect,
     expect_equal,
+    future_stop_reason,
     say,
     scenarios,
+    search,
 )
-from loopkit.lessons.loop_checks import new_answer, run_loop, taught_in
+from loopkit.lessons.errors_and_retries.staged_clock import run_on_staged_clock
+from loopkit.lessons.loop_checks import (
+    Run,
+    expect_sendable,
+    lookups,
+    new_answer,
+    new_keys,
+    rounds_of,
+    run_loop,
+    taught_in,
+    text_in,
+)
+from loopkit.lessons.pause_turn.exercise import LEFT_OPEN, unfinished_searches
 from loopkit.lessons.stop_sequences.exercise import make as previous
 
 NOTEBOOK = "17-errors-and-retries"
-ATTEMPTS = 4
-LET_IT_THROUGH = "When trying again is over, let the SDK's error through to the caller."
+KEEP_THE_ERROR = "When no attempt is left, the caller should get the SDK's own exception."
+ATTACH = (
+    "Catch `BaseException` around the whole loop, set `.messages` and `.usage` on it, and raise it again."
+)
 
 
-@contextmanager
-def staged_clock() -> Iterator[list[float]]:
-    """A list to take the waits. A real `time.sleep` in this thread ends the check before it starts."""
-
-    def watch(_: object, event: str, function: object) -> None:
-        if function is time.sleep:
-            expect(
-                event != "c_call", "Your code really slept. Pass `sleep` along, and wait only by calling it."
-            )
-
-    before = sys.getprofile()
-    sys.setprofile(watch)  # Patching would miss `sleep=time.sleep`, which was bound when the cell ran.
-    waits: list[float] = []
-    try:
-        yield waits
-    finally:
-        sys.setprofile(before)
-    expect(
-        all(isinstance(wait, int | float) for wait in waits),
-        "`sleep` takes a number. A header's value is a string, so pass it through `float`.",
-    )
+class StagedInterrupt(KeyboardInterrupt):
+    """Ctrl-C in a handler, which a real one must not be mistaken for."""
 
 
-def send(
-    trial: Trial, *staged: Scenario, then: Scenario | None = None, **keywords: Any
-) -> tuple[Attempt, list[Exchange], list[float]]:
-    client = trial.client(*staged, then=then)
-    request = {"model": DEFAULT_MODEL, "max_tokens": 100, "messages": [{"role": "user", "content": "Hello"}]}
-    with staged_clock() as waits:
-        attempt = trial.attempt("send", client, request, sleep=waits.append, **keywords)
-    if attempt.error and not isinstance(attempt.error, APIError):
-        expect(not isinstance(attempt.error.__context__, APIError), LET_IT_THROUGH)
-        attempt.result()
-    return attempt, exchanges(client), waits
+def failure(status: int, headers: dict[str, str] | None = None) -> Scenario:
+    def respond(request: Json) -> Json:
+        raise ApiError(status, "api_error", f"This {status} was staged by the simulator.", headers or {})
+
+    return Scenario("error", respond)
 
 
-def expect_no_hidden_retries(sent: list[Exchange], attempts: int) -> None:
-    expect(
-        len(sent) <= attempts or not any(exchange.waited for exchange in sent),
-        f"{attempts} attempts became {len(sent)} requests, because the SDK retries inside each of yours.",
-    )
-
-
-def reply_comes_back(trial: Trial) -> None:
-    for scenario in (say(new_answer(trial)), scenarios.refusal()):
-        attempt, sent, waits = send(trial, then=scenario)
-        expect(len(sent) == 1 and not waits, "A 200 needs one request and no wait, whatever its stop reason.")
-        returned = getattr(attempt.result(), "id", None)
-        expect(returned == sent[0].response["id"], "`send` should return the reply that the SDK gave it.")
-
-
-def attempts_are_bounded(trial: Trial) -> None:
-    attempts = trial.random.choice([3, 5])
-    attempt, sent, waits = send(trial, then=scenarios.overloaded(), attempts=attempts)
-    expect(len(sent) > 1 or not waits, "You waited, but never tried again.")
-    expect_no_hidden_retries(sent, attempts)
-    expect_equal(len(sent), attempts, f"With `attempts={attempts}`, a 529 gets that many requests.")
-    expect(attempt.error, LET_IT_THROUGH)
-
-
-def passing_trouble(trial: Trial) -> None:
-    troubles = {
-        "A 429": scenarios.rate_limit(),
-        "A 500": scenarios.server_error(),
-        "A 529": scenarios.overloaded(),
-        "A dropped connection, which is no `APIStatusError`,": scenarios.dropped_connection(),
-    }
-    for trouble, scenario in troubles.items():
-        attempt, sent, waits = send(trial, scenario, say(new_answer(trial)))
-        expect(len(sent) == 2 and attempt.value, f"{trouble} can pass. Try again, and return that reply.")
-        expect(sum(waits) > 0, f"{trouble} calls for a wait: call `sleep` before you try again.")
-
-
-def lasting_trouble(trial: Trial) -> None:
-    for scenario in (scenarios.bad_request(), scenarios.bad_key()):
-        attempt, sent, _ = send(trial, then=scenario)
+def expect_state(error: Any) -> None:
+    for name in ("messages", "usage"):
         expect(
-            len(sent) == 1,
-            f"The same bad request failed {len(sent)} times. Waiting does not cure a {sent[0].status}.",
+            isinstance(getattr(error, name, None), list | tuple),
+            f"This exception left `run_agent` without `.{name}`. {ATTACH}",
+            expected=f"an exception with .{name}",
+            got=repr(error),
         )
-        expect(attempt.error, f"A {sent[0].status} should reach the caller as the SDK's error.")
+    expect_sendable(
+        error.messages,
+        "The exception's `.messages`",
+        {
+            "without a corresponding": "It holds a search with no result. Use `drop_unfinished(messages)`.",
+            "without `tool_result`": "It holds a call with no result. Give each call a result.",
+        },
+    )
+
+
+def expect_record(run: Run) -> None:
+    error: Any = run.attempt.error
+    expect_state(error)
+    run.keeps_every_result(error.messages, "The exception's `.messages`")
+    run.counts_every_reply(error.usage)
+
+
+def temporary_failures(trial: Trial) -> None:
+    failures = {f"A {status}": failure(status) for status in (408, 409, 429, 500, 502, 503, 529)}
+    failures["A lost connection"] = scenarios.dropped_connection()
+    failures["A 400 with `x-should-retry: true`"] = failure(400, {"x-should-retry": "true"})
+    for name, scenario in failures.items():
+        answer = new_answer(trial)
+        run = run_on_staged_clock(trial, scenario, say(answer))
+        run.answers(answer, f"{name} should be retried. The SDK does this unless `max_retries` is 0.")
+        expect(
+            run.exchanges[0].waited > 0,
+            f"{name} was retried with no wait, which adds to the API's load. Call `time.sleep` first.",
+        )
+
+
+def permanent_failures(trial: Trial) -> None:
+    failures = {f"A {status}": failure(status) for status in (400, 401, 403, 404, 413)}
+    failures["A 500 with `x-should-retry: false`"] = failure(500, {"x-should-retry": "false"})
+    for name, scenario in failures.items():
+        run = run_on_staged_clock(trial, then=scenario)
+        expect_equal(
+            len(run.exchanges), 1, f"{name} fails in the same way each time. Here is the number of attempts."
+        )
+        expect(isinstance(run.attempt.error, APIError), KEEP_THE_ERROR)
+
+
+def endless_failures(trial: Trial) -> None:
+    for scenario in (scenarios.overloaded(), scenarios.dropped_connection()):
+        run = run_on_staged_clock(trial, then=scenario)
+        expect(isinstance(run.attempt.error, APIError), KEEP_THE_ERROR)
 
 
 def retry_after(trial: Trial) -> None:
-    seconds = trial.random.randrange(20, 50)
-    _, _, waits = send(trial, scenarios.rate_limit(seconds), say(new_answer(trial)))
-    expect(
-        sum(waits) >= seconds,
-        "The 429 said how many seconds to wait, in its `retry-after` header, and you came back sooner.",
-        expected=seconds,
-        got=sum(waits),
-    )
-
-
-def trouble_after_a_write(trial: Trial) -> None:
-    answer = new_answer(trial)
-    note = call("save_note", title="Shelf", text=answer)
-
-    def write_then_answer(request: Json) -> Json:
-        return say(note if len(request["messages"]) == 1 else answer).respond(request)
-
-    troubles = [scenarios.rate_limit(), scenarios.overloaded(), scenarios.dropped_connection()]
-    trial.random.shuffle(troubles)
-    with staged_clock() as waits:
-        run = run_loop(
+    seconds, answer = trial.random.randrange(30, 50), new_answer(trial)
+    # The margin covers the time that passes before the loop reads the date.
+    for header in (str(seconds), formatdate(time.time() + seconds + 10, usegmt=True)):
+        run = run_on_staged_clock(
             trial,
-            say(note),
-            *troubles,
-            then=Scenario("say", write_then_answer),
-            sleep=waits.append,
-            max_calls=2,
+            failure(429, {"retry-after": header}),
+            say(answer),
+            messages_for_errors={"GMT": "`retry-after` can be a date as well as a number of seconds."},
         )
+        run.answers(answer, "A 429 should be retried.")
+        expect(
+            run.exchanges[0].waited >= seconds,
+            f"The 429 had the header `retry-after: {header}`, and your loop did not wait that long.",
+            expected=f"at least {seconds} seconds",
+            got=run.exchanges[0].waited,
+        )
+
+
+def failures_after_a_write(trial: Trial) -> None:
+    answer, (first, second) = new_answer(trial), rounds_of(new_keys(trial, 2))
+    note = say(call("save_note", title="Shelf", text=answer))
+    failures = [scenarios.rate_limit(), scenarios.overloaded(), scenarios.dropped_connection()]
+    trial.random.shuffle(failures)
+
+    def unless_restarted(reply: Scenario) -> Scenario:
+        return Scenario("say", lambda request: (reply if request["messages"][1:] else note).respond(request))
+
+    replies = map(unless_restarted, [first, second, say(answer)])
+    staged = [each for pair in zip(failures, replies, strict=True) for each in pair]
+    run = run_on_staged_clock(trial, note, *staged, then=unless_restarted(say(answer)), max_calls=4)
     expect(
-        len(run.ran) < 2, "The note was saved more than once. Repeat the failed request, not the whole run."
+        [name for name, _ in run.ran].count("save_note") < 2,
+        "The note was saved more than once. Retry the failed request, not the whole run.",
     )
     run.answers(
         answer,
-        "Three attempts failed and the fourth would have worked. Send every request through `send`, and do "
-        "not count failed attempts toward `max_calls`.",
+        "Three requests failed once each. Retry each one, and do not count a failed attempt toward "
+        "`max_calls`.",
     )
 
 
-def trouble_without_end(trial: Trial) -> None:
-    for scenario, requests in ((scenarios.bad_request(), 1), (scenarios.overloaded(), ATTEMPTS)):
-        with staged_clock() as waits:
-            run = run_loop(trial, then=scenario, sleep=waits.append)
-        expect(isinstance(run.attempt.error, APIError), LET_IT_THROUGH)
-        expect_no_hidden_retries([*run.exchanges], requests)
-        status = run.exchanges[0].status
-        expect_equal(
-            len(run.exchanges), requests, f"Every request got a {status}. Raise after request {requests}."
+def api_error_keeps_the_record(trial: Trial) -> None:
+    for scenario in (scenarios.overloaded(), scenarios.bad_request(), scenarios.dropped_connection()):
+        run = run_on_staged_clock(trial, *rounds_of(new_keys(trial, 1)), then=scenario)
+        expect(isinstance(run.attempt.error, APIError), KEEP_THE_ERROR)
+        expect_record(run)
+    for replies in unfinished_searches(trial):
+        expect_record(run_on_staged_clock(trial, *replies, then=scenarios.bad_request()))
+
+
+def other_errors_keep_the_record(trial: Trial) -> None:
+    (lookup,) = rounds_of(new_keys(trial, 1))
+    endings = [
+        ("CallLimit", say(search(new_keys(trial, 1)[0], finished=False))),
+        ("Stalled", lookup),
+        ("Stalled", say("Let me look.", stop_reason="tool_use")),
+        ("UnknownStop", future_stop_reason()),
+    ]
+    for name, ending in endings:
+        run = run_loop(trial, lookup, then=ending, max_calls=4, messages_for_errors=LEFT_OPEN)
+        run.raises(name, f"This run should raise `{name}`.")
+        expect_record(run)
+    try:
+        run_loop(trial, say(new_answer(trial)), max_tokens=30_000)
+    except ValueError as error:  # From the SDK, before it sends anything.
+        expect_state(error)
+
+
+def interrupted_batch(trial: Trial) -> None:
+    earlier, *batch = new_keys(trial, 3)
+
+    def look_up(key: str) -> str:
+        if key == batch[-1]:
+            raise StagedInterrupt
+        return f"Found {key}."
+
+    try:
+        run_loop(trial, *rounds_of([earlier]), say(*lookups(batch)), say("Found."), look_up=look_up)
+    except StagedInterrupt as interrupt:
+        error: Any = interrupt
+    else:
+        raise Mistake(
+            "The user pressed Ctrl-C in a handler. That `KeyboardInterrupt` should reach the caller."
         )
+    expect_state(error)
+    expect_equal(len(error.usage), 2, "Two replies came before Ctrl-C. Here is the length of `.usage`.")
+    messages = as_json(error.messages)
+    ids = {block["input"]["key"]: block["id"] for each in messages for block in blocks_of(each, "tool_use")}
+    expect_equal(
+        list(ids),
+        [earlier, *batch],
+        "Ctrl-C came in the middle of a batch, and `.messages` lacks calls that may have run. Store the "
+        "reply, with placeholder results, before the handlers run. Here are the keys of the calls.",
+    )
+    results = {block["tool_use_id"]: block for each in messages for block in blocks_of(each, "tool_result")}
+    unknown = results[ids[batch[-1]]]
+    expect(
+        unknown.get("is_error") and text_in(unknown),
+        "The interrupted call has no known result. Give it an error result that says it may have run.",
+    )
 
 
 make = Exercise(
     name=NOTEBOOK,
-    needs=[*previous.needs, "send"],
+    needs=previous.needs,
     checks=[
-        *taught_in(
-            NOTEBOOK,
-            {
-                "`send` returns a reply, even a refusal": reply_comes_back,
-                "`attempts` bounds the requests": attempts_are_bounded,
-                "`send` tries again when that can help": passing_trouble,
-                "`send` raises at once when it cannot": lasting_trouble,
-                "`send` honours `retry-after`": retry_after,
-            },
-        ),
         *previous.checks,
         *taught_in(
             NOTEBOOK,
             {
-                "The loop recovers, and no tool runs twice": trouble_after_a_write,
-                "An error that lasts reaches the caller": trouble_without_end,
+                "A temporary failure is retried, after a wait": temporary_failures,
+                "A permanent failure is raised at once": permanent_failures,
+                "The attempts are limited": endless_failures,
+                "The wait is as long as `retry-after` says": retry_after,
+                "No tool runs twice because a request failed": failures_after_a_write,
+                "An API error carries `messages` and `usage`": api_error_keeps_the_record,
+                "Every other exception carries them too": other_errors_keep_the_record,
+                "Ctrl-C in a handler keeps the calls that may have run": interrupted_batch,
             },
         ),
     ],
     hints=[
-        "Loop over the attempts, with `return client.messages.create(**request)` inside a `try`. Make the "
-        "`max_retries=0` client first.",
-        "Catch two classes. `APIConnectionError` is always worth another try. `APIStatusError` is when "
-        "`error.status_code` is 429, or 500 and up. Otherwise, and on the last attempt, `raise`.",
-        'The wait is `float(error.response.headers.get("retry-after", 2**attempt))`; a lost connection has '
-        "no response. In `run_agent`, only the line that sends changes.",
+        "The client already retries, so write no retry code. Put the whole `for` loop, and the "
+        "`raise CallLimit(...)` after it, inside one `try`.",
+        "In `except BaseException as error:`, set `error.messages = drop_unfinished(messages)` and "
+        "`error.usage = usage`. Then `raise`.",
+        "In the `tool_use` branch, first add the reply and a user message with one error result for each "
+        'call. Then run the handlers, and put the real results in `messages[-1]["content"]`.',
     ],
     solution=Path(__file__).with_name("solution.py"),
     follows=previous,

@@ -1,31 +1,29 @@
+import inspect
 import json
-import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
-from anthropic import Anthropic, APIConnectionError, APIStatusError
+from anthropic import Anthropic
 from anthropic.types import Message, ToolUseBlock, Usage
 
 Json = dict[str, Any]
 Handlers = Mapping[str, Callable[..., Any]]
-Sleep = Callable[[float], object]
+MOST_TOKENS = 21_333  # Above this, the SDK requires streaming.
+INTERRUPTED = "The run was interrupted. This call may have run."
 
 
 @dataclass
 class Outcome:
     status: str
     text: str
-    messages: list[Any]  # Fit to send again with a new question.
+    messages: list[Any]  # A new question can follow these.
     usage: list[Usage]
     detail: Any = None
 
 
-class LoopError(Exception):
-    def __init__(self, why: str, messages: list[Any]) -> None:
-        super().__init__(why)
-        self.messages = messages
+class LoopError(Exception): ...
 
 
 class CallLimit(LoopError): ...
@@ -37,42 +35,64 @@ class Stalled(LoopError): ...
 class UnknownStop(LoopError): ...
 
 
-def send(client: Anthropic, request: Json, attempts: int = 4, sleep: Sleep = time.sleep) -> Message:
-    create: Callable[..., Message] = client.with_options(max_retries=0).messages.create
-    for attempt in range(attempts - 1):
-        try:
-            return create(**request)
-        except APIConnectionError:
-            sleep(2**attempt)
-        except APIStatusError as error:
-            if error.status_code != 429 and error.status_code < 500:
-                raise
-            sleep(float(error.response.headers.get("retry-after", 2**attempt)))
-    return create(**request)  # The last attempt: its error is the caller's.
+def split_reply(response: Message) -> tuple[str, list[ToolUseBlock]]:
+    text = "".join(block.text for block in response.content if block.type == "text")
+    calls = [block for block in response.content if block.type == "tool_use"]
+    return text, calls
 
 
-def call_tool(handlers: Handlers, name: str, args: Json) -> tuple[str, bool]:
+def is_block(item: object) -> bool:
+    match item:
+        case {"type": "text", "text": str(), **others}:
+            return not others
+        case {"type": "image" | "document", "source": dict()}:
+            return True
+    return False
+
+
+def call_tool(handlers: Handlers, name: str, args: Json) -> tuple[str | list[Json], bool]:
     if name not in handlers:
         return f"There is no tool {name}. Choose from {list(handlers)}.", True
     try:
         value = handlers[name](**args)
-        return value if isinstance(value, str) else json.dumps(value, default=str), False
+        if inspect.iscoroutine(value):
+            value.close()
+            return f"{name} did not run: its handler is async, and this loop is not.", True
+        if isinstance(value, str) or (isinstance(value, list) and value and all(map(is_block, value))):
+            return value, False
+        return json.dumps(value, default=str), False
     except Exception as error:
         return f"{type(error).__name__}: {error}", True
 
 
-def run_calls(calls: Sequence[ToolUseBlock], handlers: Handlers) -> list[Json]:
-    def answer(call: ToolUseBlock) -> Json:
-        content, failed = call_tool(handlers, call.name, call.input)
-        result = {"type": "tool_result", "tool_use_id": call.id, "content": content}
-        return {**result, "is_error": failed}
+def result_for(call: ToolUseBlock, content: str | list[Json], failed: bool) -> Json:
+    return {"type": "tool_result", "tool_use_id": call.id, "content": content, "is_error": failed}
 
+
+def run_calls(calls: Sequence[ToolUseBlock], handlers: Handlers, serial: bool = False) -> list[Json]:
+    def answer(call: ToolUseBlock) -> Json:
+        return result_for(call, *call_tool(handlers, call.name, call.input))
+
+    if serial or len(calls) == 1:  # On the caller's thread, which sqlite3 requires.
+        return [answer(call) for call in calls]
     with ThreadPoolExecutor() as pool:
         return list(pool.map(answer, calls))
 
 
+def drop_unfinished(messages: list[Any]) -> list[Any]:
+    """A copy with no paused reply at its end, and no server call that lacks its result."""
+    kept = list(messages)
+    while kept[-1]["role"] == "assistant":
+        kept.pop()
+    if len(kept) > 1 and isinstance(blocks := kept[-2]["content"], list):
+        started = {dict(block)["id"] for block in blocks if dict(block)["type"] == "server_tool_use"}
+        unfinished = started - {dict(block).get("tool_use_id") for block in blocks}
+        kept[-2] = {**kept[-2], "content": [b for b in blocks if dict(b).get("id") not in unfinished]}
+    return kept
+
+
 def run_agent(
-    client: Anthropic,
+    client: Anthropic,  # It retries a failed request: set its `max_retries`.
     question: str,
     tools: Sequence[Any],
     handlers: Handlers,
@@ -82,55 +102,64 @@ def run_agent(
     first_choice: Json | None = None,
     serial: bool = False,
     fallback_model: str | None = None,
-    sleep: Sleep = time.sleep,
     **request: Any,
 ) -> Outcome:
     messages: list[Any] = [*history, {"role": "user", "content": question}]
-    paused: list[Any] = []  # Joins `messages` only once its turn is finished.
     usage: list[Usage] = []
     rounds: list[object] = []
-    first_limit = request["max_tokens"]
-    for _ in range(max_calls):
-        if first_choice or serial:
-            forced = None if rounds or paused else first_choice
-            flag = {"disable_parallel_tool_use": True} if serial else {}
-            request["tool_choice"] = {**(forced or {"type": "auto"}), **flag}
-        body = {**request, "tools": tools, "messages": messages + paused}
-        reply = send(client, body, sleep=sleep)
-        usage.append(reply.usage)
-        text = "".join(block.text for block in reply.content if block.type == "text")
-        calls = [block for block in reply.content if block.type == "tool_use"]
-        turn = [*paused, {"role": "assistant", "content": reply.content}]
-        match reply.stop_reason:
-            case "tool_use" if calls:
-                results = run_calls(calls, handlers)
-                messages += [*turn, {"role": "user", "content": results}]
-                paused = []
-                asked = [(call.name, call.input) for call in calls]
-                rounds.append((asked, [result["content"] for result in results]))
-                if rounds[-3:] == [rounds[-1]] * 3:
-                    raise Stalled("Same calls, same results, three times.", messages)
-            case "tool_use":
-                raise Stalled("It stopped for a tool but called none.", messages)
-            case "pause_turn":
-                paused = turn
-            case "end_turn" if text.strip():
-                return Outcome("done", text, messages + turn, usage)
-            case "end_turn":
-                return Outcome("empty", "", messages, usage)
-            case "refusal" if fallback_model and request["model"] != fallback_model:
-                request["model"] = fallback_model
-            case "refusal":
-                return Outcome("refused", "", messages, usage, reply.stop_details)
-            case "max_tokens" if calls and request["max_tokens"] == first_limit:
-                request["max_tokens"] *= 2
-            case "max_tokens" | "model_context_window_exceeded":
-                return Outcome("truncated", text, messages, usage, reply.stop_reason)
-            case "stop_sequence":
-                kept = turn if text.strip() and not calls else []
-                return Outcome("stopped", text, messages + kept, usage, reply.stop_sequence)
-            case "schema_enforcement_failed":
-                return Outcome("invalid", "", messages, usage)
-            case other:
-                raise UnknownStop(f"No branch for the stop reason {other!r}.", messages)
-    raise CallLimit(f"No answer after {max_calls} model calls.", messages + paused)
+    asked_to_continue = False
+    paused_text = ""
+    larger_limit = min(2 * request["max_tokens"], MOST_TOKENS)
+    try:
+        for _ in range(max_calls):
+            is_opening = len(messages) == len(history) + 1
+            choice: Json = {"tool_choice": first_choice} if first_choice and is_opening else {}
+            reply = client.messages.create(tools=tools, messages=messages, **(request | choice))
+            usage.append(reply.usage)
+            if reply.container:
+                request["container"] = reply.container.id
+            text, calls = split_reply(reply)
+            text = paused_text + text
+            turn = {"role": "assistant", "content": reply.content}
+            match reply.stop_reason:
+                case "tool_use" if calls:
+                    unknown = [result_for(call, INTERRUPTED, True) for call in calls]
+                    messages += [turn, {"role": "user", "content": unknown}]
+                    messages[-1]["content"] = results = run_calls(calls, handlers, serial)
+                    paused_text = ""
+                    asked = [(call.name, call.input) for call in calls]
+                    rounds.append((asked, [result["content"] for result in results]))
+                    if rounds[-3:] == [rounds[-1]] * 3:
+                        raise Stalled("Three rounds had the same calls and results.")
+                case "tool_use":
+                    raise Stalled("The reply stopped for a tool, but held no call.")
+                case "pause_turn":
+                    messages.append(turn)
+                    paused_text = text
+                case "end_turn" if text.strip():
+                    return Outcome("done", text, [*messages, turn], usage)
+                case "end_turn" if not asked_to_continue:
+                    messages = [*drop_unfinished(messages), {"role": "user", "content": "Please continue."}]
+                    asked_to_continue = True
+                case "end_turn":
+                    return Outcome("empty", "", drop_unfinished(messages), usage)
+                case "refusal" if fallback_model and request["model"] != fallback_model:
+                    request["model"] = fallback_model
+                case "refusal":
+                    kept = drop_unfinished(messages) if rounds else list(history)
+                    return Outcome("refused", "", kept, usage, reply.stop_details)
+                case "max_tokens" if calls and request["max_tokens"] < larger_limit:
+                    request["max_tokens"] = larger_limit
+                case "max_tokens" | "model_context_window_exceeded":
+                    return Outcome("truncated", text, drop_unfinished(messages), usage, reply.stop_reason)
+                case "stop_sequence":
+                    kept = [*messages, turn] if text.strip() and not calls else drop_unfinished(messages)
+                    return Outcome("stopped", text, kept, usage, reply.stop_sequence)
+                case "schema_enforcement_failed":
+                    return Outcome("invalid", "", drop_unfinished(messages), usage)
+                case other:
+                    raise UnknownStop(f"No branch for the stop reason {other!r}.")
+        raise CallLimit(f"No answer after {max_calls} requests.")
+    except BaseException as error:  # Tools may have run, and this is the only record of them.
+        vars(error).update(messages=drop_unfinished(messages), usage=usage)
+        raise

@@ -1,54 +1,67 @@
+import threading
 from pathlib import Path
 from typing import Any
 
-from loopkit.kit import Exercise, Trial, expect, expect_equal, say
-from loopkit.lessons.loop_checks import Run, calls_in, lookups, new_answer, new_keys, run_loop, taught_in
+from loopkit.kit import Exercise, Json, Scenario, Trial, blocks_of, expect, expect_equal, say
+from loopkit.lessons.loop_checks import Run, lookups, new_answer, new_keys, run_loop, taught_in
 from loopkit.lessons.tool_choice.exercise import CHOICES, expect_release, modes_of
 from loopkit.lessons.tool_choice.exercise import make as previous
 
 NOTEBOOK = "11-one-at-a-time"
-FLAG = "disable_parallel_tool_use"
 MESSAGES_FOR_ERRORS = {
-    f"keyword argument '{FLAG}'": "The SDK raised `TypeError`: the flag lives inside `tool_choice`.",
-    "without `tool_result`": "An unanswered call is a 400. Do not drop calls: ask the model for fewer.",
+    "argument 'disable_parallel_tool_use'": "The SDK raised `TypeError`: that flag belongs in `tool_choice`.",
+    "without `tool_result`": "Every call needs its result. Run them all, one after another.",
 }
 
 
 def run_serially(trial: Trial, **keywords: Any) -> Run:
-    """Each reply drafts all the lookups that are left, so only the flag keeps it to one."""
-    keys, answer = new_keys(trial, 3), new_answer(trial)
-    replies = [say(*lookups(keys[done:])) for done in range(3)]
+    """The model asks for all the lookups that are left, so a loop that limits it to one also finishes."""
+    keys, answer, threads = new_keys(trial, 3), new_answer(trial), set()
+
+    def remaining_lookups(request: Json) -> Json:
+        done = sum(len(blocks_of(message, "tool_result")) for message in request["messages"])
+        return (say(*lookups(keys[done:])) if keys[done:] else say(answer)).respond(request)
+
+    def look_up(key: str) -> str:
+        threads.add(threading.get_ident())
+        return f"Found {key}."
+
     run = run_loop(
-        trial, *replies, say(answer), serial=True, messages_for_errors=MESSAGES_FOR_ERRORS, **keywords
+        trial,
+        then=Scenario("say", remaining_lookups),
+        look_up=look_up,
+        serial=True,
+        messages_for_errors=MESSAGES_FOR_ERRORS,
+        **keywords,
     )
-    for number, exchange in enumerate(run.exchanges, start=1):
-        count = len(calls_in(exchange))
-        expect(count < 2, f"Reply {number} held {count} calls, because its request did not carry the flag.")
-        choice = exchange.request.get("tool_choice") or {}
-        expect(choice.get(FLAG), f"Request {number} lacks the flag. It holds for one request only.")
+    expect(
+        threads <= {threading.get_ident()},
+        "With `serial=True`, a handler ran on another thread. Run the handlers directly, one after another, "
+        "with no pool.",
+    )
+    expect_equal(
+        [arguments["key"] for _, arguments in run.ran],
+        keys,
+        "With `serial=True`, every call runs once, in the order of the calls.",
+    )
     expect_release(run)
-    expect_equal([arguments["key"] for _, arguments in run.ran], keys, "Every lookup should run, once.")
-    run.answers(answer, "After three lookups, one in each reply, the model answered.")
+    run.answers(answer, "After three lookups, the model answered.")
     return run
 
 
-def one_call_in_each_reply(trial: Trial) -> None:
+def batch_in_order(trial: Trial) -> None:
     expect_equal(modes_of(run_serially(trial))[0], "auto", "`serial` alone should force nothing.")
 
 
 def forced_and_serial(trial: Trial) -> None:
     choice = trial.random.choice(CHOICES)
-    passed_in = dict(choice)
-    run = run_serially(trial, first_choice=passed_in)
-    expect_equal(
-        run.sent("tool_choice")[0], {**choice, FLAG: True}, "Request 1 needs the choice and the flag."
+    sent = run_serially(trial, first_choice=dict(choice)).sent("tool_choice")[0] or {}
+    expect(
+        sent.items() >= choice.items(),
+        "With `serial=True`, request 1 should still carry `first_choice`.",
+        expected=choice,
+        got=sent or None,
     )
-    expect_equal(passed_in, choice, "You changed the caller's `first_choice`. Build a new dict.")
-
-
-def off_by_default(trial: Trial) -> None:
-    run = run_loop(trial, say(new_answer(trial)), first_choice={"type": "auto"}, serial=False)
-    expect(not (run.sent("tool_choice")[0] or {}).get(FLAG), "With `serial=False`, leave the flag off.")
 
 
 make = Exercise(
@@ -59,18 +72,16 @@ make = Exercise(
         *taught_in(
             NOTEBOOK,
             {
-                "With `serial`, each reply holds one call": one_call_in_each_reply,
-                "`serial` combines with `first_choice`": forced_and_serial,
-                "Without `serial`, the flag is off": off_by_default,
+                "With `serial`, a batch runs in order on the caller's thread": batch_in_order,
+                "`serial` works together with `first_choice`": forced_and_serial,
             },
         ),
     ],
     hints=[
-        "The flag is a key of the `tool_choice` object, so a serial run needs a `tool_choice` on every "
-        "request, even when nothing is forced.",
-        'Take two steps on each pass. First pick `first_choice` or `{"type": "auto"}`, as before. Then add '
-        "the flag if `serial` is true.",
-        '`{**choice, "disable_parallel_tool_use": True}` adds the flag and leaves `choice` as it was.',
+        "Put `serial=False` in the signature of `run_agent`, before `**request`. The requests do not change.",
+        "Give `run_calls` a third parameter, `serial=False`, and pass it from `run_agent`.",
+        "`run_calls` already runs a single call directly. Do the same for a whole batch: "
+        "`if serial or len(calls) == 1: return [answer(call) for call in calls]`.",
     ],
     solution=Path(__file__).with_name("solution.py"),
     follows=previous,

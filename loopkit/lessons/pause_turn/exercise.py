@@ -1,9 +1,11 @@
 from pathlib import Path
+from typing import Any
 
 from loopkit.kit import Exercise, Scenario, Trial, expect, expect_equal, quiet_end_turn, say, search
 from loopkit.lessons.loop_checks import (
     TOOLS,
     Run,
+    expect_counted,
     lookups,
     new_answer,
     new_history,
@@ -12,6 +14,7 @@ from loopkit.lessons.loop_checks import (
     rounds_of,
     run_loop,
     taught_in,
+    with_fields,
 )
 from loopkit.lessons.tool_errors.exercise import make as previous
 
@@ -21,14 +24,28 @@ NOT_YOURS = {
     "without a corresponding": "After a pause, send the paused reply back and add nothing of your own.",
 }
 LEFT_OPEN = {
-    "without a corresponding": "The reply that you left out was to finish a paused search, so that search is "
-    "now open for good. Leave the paused parts of the turn out too."
+    "without a corresponding": "A search is left with no result, because the reply that would finish it is "
+    "not stored. Use `drop_unfinished(messages)`."
 }
 
 
-def pause(trial: Trial) -> Scenario:
+def pause(trial: Trial, *texts: str) -> Scenario:
     finished, left_open = new_keys(trial, 2)
-    return say(search(finished), search(left_open, finished=False))
+    return say(*texts, search(finished), search(left_open, finished=False))
+
+
+def unfinished_searches(trial: Trial) -> list[list[Scenario]]:
+    """The ways in which a run that has called a tool can be waiting for the result of a search."""
+    finished, left_open, key = new_keys(trial, 3)
+    beside_a_call = say(search(finished), search(left_open, finished=False), *lookups([key]))
+    return [[*rounds_of([key]), pause(trial), pause(trial)], [beside_a_call]]
+
+
+def expect_no_open_search(trial: Trial, ending: Scenario, status: str, **keywords: Any) -> None:
+    """A reply that is not stored may hold the result of an earlier search."""
+    for replies in unfinished_searches(trial):
+        run = run_loop(trial, *replies, then=ending, messages_for_errors=LEFT_OPEN, **keywords)
+        run.returns(status, f'After a search, the last reply should still give "{status}".')
 
 
 def expect_resumed(run: Run, number: int) -> None:
@@ -40,15 +57,15 @@ def expect_resumed(run: Run, number: int) -> None:
     before, sent = normalised_blocks(paused.messages), normalised_blocks(resuming.messages)
     expect(
         sent[: len(before)] == before,
-        f"Earlier messages vanished from request {number + 1}. The server keeps nothing during a pause, so "
-        "send the whole conversation again.",
+        f"Earlier messages are missing from request {number + 1}. The server keeps nothing during a pause, "
+        "so send the whole conversation again.",
     )
     expect_equal(
         sent[len(before) :],
         normalised_blocks([paused.response]),
         f"Request {number + 1} should end with the paused reply, unchanged, and nothing after it.",
     )
-    expect(resuming.request.get("tools") == TOOLS, "The resuming request needs the same tools.")
+    expect(resuming.request.get("tools") == TOOLS, "The request after a pause needs the same tools.")
 
 
 def one_pause(trial: Trial) -> None:
@@ -57,7 +74,7 @@ def one_pause(trial: Trial) -> None:
         trial, pause(trial), say(answer), history=new_history(trial, 2), messages_for_errors=NOT_YOURS
     )
     expect_resumed(run, 1)
-    run.answers(answer, "The resumed turn ended with `end_turn`, so the run is done.")
+    run.answers(answer, "After the pause, the turn ended with `end_turn`, so the run is done.")
     last = run.exchanges[-1]
     expect(
         normalised_blocks(run.stored) == normalised_blocks([*last.messages, last.response]),
@@ -67,7 +84,7 @@ def one_pause(trial: Trial) -> None:
 
 def two_pauses_then_a_call(trial: Trial) -> None:
     keys, answer = new_keys(trial, 1), new_answer(trial)
-    again = "A turn can pause, and its resumed reply can pause as well. Resume inside the loop, every time."
+    again = "A turn can pause more than once. Send the paused reply back every time."
     run = run_loop(
         trial,
         pause(trial),
@@ -86,18 +103,52 @@ def two_pauses_then_a_call(trial: Trial) -> None:
 
 
 def endless_pauses(trial: Trial) -> None:
-    cap = trial.random.randrange(2, 5)
-    run = run_loop(trial, then=pause(trial), max_calls=cap, messages_for_errors=NOT_YOURS)
-    run.raises("CallLimit", "The turn paused every time, so the model calls ran out.")
-    expect_equal(len(run.exchanges), cap, "A request that resumes a pause counts toward `max_calls` too.")
+    expect_counted(trial, pause(trial), "The request after a pause")
+    run = run_loop(trial, then=pause(trial), max_calls=3, messages_for_errors=NOT_YOURS)
+    run.raises("CallLimit", "The turn paused every time, so the requests ran out.")
 
 
-def pause_comes_to_nothing(trial: Trial) -> None:
-    run = run_loop(
-        trial, *rounds_of(new_keys(trial, 1)), pause(trial), quiet_end_turn(), messages_for_errors=LEFT_OPEN
+def text_of_the_whole_turn(trial: Trial) -> None:
+    parts = [f"Try {key}." for key in new_keys(trial, 3)]
+    run = run_loop(trial, pause(trial, parts[0]), pause(trial, parts[1]), say(parts[2]))
+    expect_resumed(run, 1)
+    text = run.returns("done", "After two pauses, the turn ended with `end_turn`.").text
+    expect(
+        "".join(text.split()) == "".join("".join(parts).split()),
+        "The answer was spread over two paused replies and the last one. `text` should hold all three parts.",
+        expected="".join(parts),
+        got=text,
     )
-    run.returns("empty", 'The resumed turn ended with no text. That is "empty".')
-    run.leaves_out_the_reply("An empty turn stays out of `messages`, paused parts and all.", since=1)
+    run = run_loop(trial, pause(trial, parts[0]), *rounds_of(new_keys(trial, 1)), say(parts[2]))
+    text = run.returns("done", "After a pause and a lookup, the model answered.").text
+    expect_equal(text, parts[2], "A round of your tools starts `text` again, without the paused text.")
+
+
+def container_is_sent_back(trial: Trial) -> None:
+    container = {"id": f"container_{trial.random.getrandbits(48):012x}", "expires_at": "2031-05-01T00:00:00Z"}
+    for reply in (pause(trial), *rounds_of(new_keys(trial, 1))):
+        run = run_loop(trial, with_fields(reply, container=container), say(new_answer(trial)))
+        sent = [each.get("id") if isinstance(each, dict) else each for each in run.sent("container")]
+        expect_equal(
+            sent,
+            [None, container["id"]],
+            'Reply 1 had a `container`. Set `request["container"] = reply.container.id`, whatever the stop '
+            "reason. Here is the `container` of each request.",
+        )
+
+
+def empty_after_a_search(trial: Trial) -> None:
+    expect_no_open_search(trial, quiet_end_turn(), "empty")
+    for replies in unfinished_searches(trial):
+        run = run_loop(trial, quiet_end_turn(), *replies, quiet_end_turn(), messages_for_errors=LEFT_OPEN)
+        run.returns("empty", 'The second reply with no text gives "empty", after a search too.')
+    history = new_history(trial)
+    run = run_loop(trial, pause(trial), then=quiet_end_turn(), history=history, messages_for_errors=LEFT_OPEN)
+    run.returns("empty", 'After the pause, the replies had no text. That is "empty".')
+    opening = normalised_blocks(run.exchanges[0].messages)
+    expect_equal(
+        normalised_blocks(run.stored)[: len(opening)], opening, "`history` and the question should stay."
+    )
 
 
 make = Exercise(
@@ -108,19 +159,22 @@ make = Exercise(
         *taught_in(
             NOTEBOOK,
             {
-                "A paused turn is resumed with its history": one_pause,
+                "A paused turn is sent back with its history": one_pause,
                 "Two pauses, then a call to your tool": two_pauses_then_a_call,
-                "Pauses without end raise `CallLimit`": endless_pauses,
-                "A turn that is left out takes its paused parts along": pause_comes_to_nothing,
+                "Endless pauses raise `CallLimit`": endless_pauses,
+                "`text` holds the whole turn": text_of_the_whole_turn,
+                "A container's id is sent back": container_is_sent_back,
+                "No search is left without its result": empty_after_a_search,
             },
         ),
     ],
     hints=[
-        "A pause needs no work from you. Keep the reply, and let the loop go round.",
-        "Keep paused replies in a list of their own, `paused`, and send `messages + paused`. Then `messages` "
-        "never holds an unfinished turn.",
-        "On each pass, the turn so far is `paused` plus the new reply. `pause_turn` makes that the new "
-        "`paused`. `tool_use` moves it into `messages` and empties `paused`.",
+        "The `pause_turn` branch adds the reply to `messages` and does not return. Before any branch, add "
+        '`if reply.container: request["container"] = reply.container.id`.',
+        'Set `paused_text = ""` before the loop. On each pass, `text = paused_text + text`. The `pause_turn` '
+        'branch sets `paused_text = text`, and the `tool_use` branch sets it to `""` again.',
+        'Two places leave a reply out. Before you add "Please continue.", set '
+        '`messages = drop_unfinished(messages)`. For "empty", return `drop_unfinished(messages)`.',
     ],
     solution=Path(__file__).with_name("solution.py"),
     follows=previous,

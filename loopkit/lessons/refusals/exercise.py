@@ -1,7 +1,8 @@
 from pathlib import Path
 
-from loopkit.kit import Exercise, Trial, as_json, expect, expect_equal, refusal, say
+from loopkit.kit import Exercise, Trial, as_json, blocks_of, expect, expect_equal, refusal, say
 from loopkit.lessons.loop_checks import (
+    expect_counted,
     lookups,
     new_answer,
     new_history,
@@ -11,7 +12,7 @@ from loopkit.lessons.loop_checks import (
     run_loop,
     taught_in,
 )
-from loopkit.lessons.pause_turn.exercise import LEFT_OPEN, expect_resumed, pause
+from loopkit.lessons.pause_turn.exercise import LEFT_OPEN, expect_no_open_search, pause
 from loopkit.lessons.pause_turn.exercise import make as previous
 from loopkit.lessons.refusals.staging import FALLBACK_MODEL
 
@@ -33,7 +34,21 @@ def bare_refusal(trial: Trial) -> None:
     count = len(run.exchanges)
     expect(count == 1, f"{count} requests, {count} refusals. With no `fallback_model`, do not ask again.")
     run.returns("refused", NO_EXCEPTION)
-    run.leaves_out_the_reply(STORED)
+    expect(all(map(blocks_of, run.stored)), STORED)
+
+
+def refused_question_is_dropped(trial: Trial) -> None:
+    for history, replies in ((new_history(trial), []), ([], [pause(trial)])):
+        run = run_loop(
+            trial, *replies, then=refusal(), history=as_json(history), messages_for_errors=LEFT_OPEN
+        )
+        run.returns("refused", NO_EXCEPTION)
+        expect_equal(
+            normalised_blocks(run.stored),
+            normalised_blocks(history),
+            "No tool ran, so `messages` should be just `history`. If the refused question stays, the next "
+            "request is refused too.",
+        )
 
 
 def refusal_in_mid_reply(trial: Trial) -> None:
@@ -47,38 +62,47 @@ def refusal_in_mid_reply(trial: Trial) -> None:
     )
     expect(len(run.ran) < 2, "You ran a call from a refused reply. Discard all that it holds.")
     outcome = run.returns("refused", had_text)
-    expect_equal(outcome.text, "", "What the model wrote before it declined is not an answer.")
+    expect_equal(outcome.text, "", "What the model wrote before it refused is not an answer.")
     details = run.exchanges[-1].response["stop_details"]
     expect_equal(as_json(outcome.detail), details, "`detail` should be the reply's `stop_details`.")
     run.leaves_out_the_reply(STORED)
 
 
-def refusal_after_a_pause(trial: Trial) -> None:
-    run = run_loop(trial, pause(trial), refusal(), messages_for_errors=LEFT_OPEN)
-    expect_resumed(run, 1)
-    run.returns("refused", "The resumed turn ended in a refusal.")
-    run.leaves_out_the_reply("A refused turn stays out of `messages`, paused parts and all.", since=0)
+def refusal_after_a_search(trial: Trial) -> None:
+    expect_no_open_search(trial, refusal(), "refused")
 
 
 def fallback_answers(trial: Trial) -> None:
     answer = new_answer(trial)
     run = run_loop(
-        trial, refusal("I will"), *rounds_of(new_keys(trial, 1)), say(answer), fallback_model=FALLBACK_MODEL
+        trial,
+        refusal("I will"),
+        *rounds_of(new_keys(trial, 1)),
+        say(answer),
+        fallback_model=FALLBACK_MODEL,
+        first_choice={"type": "any"},
+        system="You work in a library.",
     )
     models = run.sent("model")
-    expect(models[0] != FALLBACK_MODEL, "The run begins on the caller's `model`.")
+    expect(models[0] != FALLBACK_MODEL, "The run should begin on the caller's `model`.")
     expect_equal(
-        models[1:], [FALLBACK_MODEL] * 2, "After a refusal, move to `fallback_model` and stay there."
+        models[1:],
+        [FALLBACK_MODEL] * 2,
+        "After a refusal, use `fallback_model` for the rest of the run. Here is the model of each later "
+        "request.",
     )
-    refused, again = (normalised_blocks(exchange.messages) for exchange in run.exchanges[:2])
-    expect_equal(again, refused, "The fallback gets the same messages, without the refused reply.")
-    run.answers(answer, "The fallback model looked it up and answered.")
+    run.repeats_the_request(
+        "model",
+        "The fallback should get the same request, with `first_choice` and without the refused reply.",
+    )
+    run.answers(answer, "The fallback model called a tool and then answered.")
+    expect_counted(trial, refusal(), "The request to the fallback", fallback_model=FALLBACK_MODEL)
 
 
 def fallback_refuses(trial: Trial) -> None:
     run = run_loop(trial, then=refusal(), fallback_model=FALLBACK_MODEL)
-    expect_equal(len(run.exchanges), 2, "The fallback gets one try. Here is the number of requests.")
-    run.returns("refused", "Both models declined.")
+    expect_equal(len(run.exchanges), 2, "Try the fallback only once. Here is the number of requests.")
+    run.returns("refused", "Both models refused.")
 
 
 make = Exercise(
@@ -91,18 +115,20 @@ make = Exercise(
             {
                 'A refusal with no content is "refused"': bare_refusal,
                 "Nothing in a refused reply is used": refusal_in_mid_reply,
-                "A refusal after a pause leaves no open search": refusal_after_a_pause,
-                "The fallback model takes over": fallback_answers,
+                "A refused question leaves the history": refused_question_is_dropped,
+                "A refusal leaves no search without its result": refusal_after_a_search,
+                "The fallback model continues the run": fallback_answers,
                 "The fallback is tried once": fallback_refuses,
             },
         ),
     ],
     hints=[
-        'A refusal is one more branch on `stop_reason`. Like "empty", it returns `messages` without '
-        "the reply.",
-        'To try the fallback, change `request["model"]` and let the loop go round. Leave `messages` alone.',
+        "A refusal is one more branch on `stop_reason`. Your list `rounds` is empty when no tool has run, so "
+        "the messages to return are `drop_unfinished(messages) if rounds else list(history)`.",
+        'To try the fallback, set `request["model"] = fallback_model` and do not return. Do not change '
+        "`messages`.",
         'You have used the fallback when `request["model"] == fallback_model`. Then, or with no fallback, '
-        'return `Outcome("refused", "", messages, usage, reply.stop_details)`.',
+        'return "refused", with `reply.stop_details` as the fifth value of the `Outcome`.',
     ],
     solution=Path(__file__).with_name("solution.py"),
     follows=previous,

@@ -1,7 +1,16 @@
 from pathlib import Path
 
 from loopkit.kit import Exercise, Trial, expect, expect_equal, say, schema_failure, search
-from loopkit.lessons.loop_checks import lookups, new_answer, new_keys, normalised_blocks, run_loop, taught_in
+from loopkit.lessons.loop_checks import (
+    lookups,
+    new_answer,
+    new_keys,
+    normalised_blocks,
+    only_spaces,
+    run_loop,
+    taught_in,
+)
+from loopkit.lessons.pause_turn.exercise import expect_no_open_search
 from loopkit.lessons.truncation.exercise import make as previous
 
 NOTEBOOK = "16-stop-sequences"
@@ -12,17 +21,17 @@ def new_markers(trial: Trial) -> list[str]:
     return [f"<{key}>" for key in new_keys(trial, 2)]
 
 
-def second_marker_fires(trial: Trial) -> None:
-    (unused, fired), kept = new_markers(trial), f"{new_answer(trial)}\n"
-    run = run_loop(trial, say(f"{kept}{fired} And more."), stop_sequences=[unused, fired])
+def second_marker_matches(trial: Trial) -> None:
+    (unused, matched), kept = new_markers(trial), f"{new_answer(trial)}\n"
+    run = run_loop(trial, say(f"{kept}{matched} And more."), stop_sequences=[unused, matched])
     outcome = run.returns("stopped", STOPPED)
-    expect(outcome.detail != unused, "You reported the first marker in the list. The second one fired.")
+    expect(outcome.detail != unused, "You reported the first marker in the list. The second one matched.")
     expect_equal(
         outcome.detail,
-        fired,
-        "`detail` should be the marker that fired. It is never in the text: read `reply.stop_sequence`.",
+        matched,
+        "`detail` should be the marker that matched. It is never in the text: read `reply.stop_sequence`.",
     )
-    expect_equal(outcome.text, kept, "`text` is the reply's text, unaltered.")
+    expect_equal(outcome.text, kept, "`text` is the reply's text, unchanged.")
     expect(
         normalised_blocks(run.stored)[-1][0] == "assistant",
         "A stopped reply with text belongs in `messages`.",
@@ -33,7 +42,14 @@ def nothing_to_store(trial: Trial) -> None:
     markers = new_markers(trial)
     run = run_loop(trial, say(f"{markers[0]} And more."), stop_sequences=markers)
     run.returns("stopped", STOPPED)
-    run.leaves_out_the_reply("The marker fired on the first word, so the reply is empty. Do not store it.")
+    run.leaves_out_the_reply("The marker matched at the first word, so the reply is empty. Do not store it.")
+    run = run_loop(
+        trial,
+        only_spaces(say(markers[0])),
+        stop_sequences=markers,
+        messages_for_errors={"whitespace": "Only spaces came before the marker. Test `text.strip()`."},
+    )
+    run.returns("stopped", STOPPED)
     run = run_loop(
         trial,
         say(*lookups(new_keys(trial, 1)), f"That is all. {markers[0]}"),
@@ -44,7 +60,7 @@ def nothing_to_store(trial: Trial) -> None:
     run.returns("stopped", STOPPED)
 
 
-def stopped_after_a_pause(trial: Trial) -> None:
+def stopped_after_a_search(trial: Trial) -> None:
     markers = new_markers(trial)
     run = run_loop(
         trial,
@@ -52,10 +68,11 @@ def stopped_after_a_pause(trial: Trial) -> None:
         say(f"{new_answer(trial)} {markers[0]}"),
         stop_sequences=markers,
         messages_for_errors={
-            "server_tool_use": "When you store a stopped reply, store the paused parts of its turn too."
+            "server_tool_use": "When you store a stopped reply, keep the paused replies before it."
         },
     )
     run.returns("stopped", STOPPED)
+    expect_no_open_search(trial, say(markers[0]), "stopped", stop_sequences=markers)
 
 
 def invalid_reply(trial: Trial) -> None:
@@ -66,9 +83,14 @@ def invalid_reply(trial: Trial) -> None:
         messages_for_errors={"without `tool_result`": stored},
     )
     expect(not run.ran, "You ran a call from a reply that failed the schema. It is invalid as a whole.")
+    expect_equal(len(run.exchanges), 1, "Send no other request. Here is the number of requests.")
     outcome = run.returns("invalid", 'The reply stopped with `schema_enforcement_failed`. That is "invalid".')
     expect_equal(outcome.text, "", "The text of an invalid reply is not an answer.")
     run.leaves_out_the_reply(stored)
+
+
+def invalid_after_a_search(trial: Trial) -> None:
+    expect_no_open_search(trial, schema_failure("Let me look."), "invalid")
 
 
 make = Exercise(
@@ -79,18 +101,19 @@ make = Exercise(
         *taught_in(
             NOTEBOOK,
             {
-                "`detail` names the marker that fired": second_marker_fires,
+                "`detail` names the marker that matched": second_marker_matches,
                 "A stopped reply is stored only if it can be sent again": nothing_to_store,
-                "A stopped turn keeps its paused parts": stopped_after_a_pause,
+                "A stopped reply leaves no search without its result": stopped_after_a_search,
                 "An invalid reply is neither run nor stored": invalid_reply,
+                "An invalid reply leaves no search without its result": invalid_after_a_search,
             },
         ),
     ],
     hints=[
-        "Both are plain branches that return. The reply has a field that says which marker fired.",
-        '"invalid" is built like "refused", with no detail and no fallback.',
-        'For "stopped", add the turn to `messages` only `if text.strip() and not calls`, and pass '
-        "`reply.stop_sequence` as the detail.",
+        "Both are branches that return. `reply.stop_sequence` is the marker that matched.",
+        'For "invalid", return the text `""` and `drop_unfinished(messages)`.',
+        'For "stopped", add the reply to `messages` only `if text.strip() and not calls`. Otherwise return '
+        "`drop_unfinished(messages)`.",
     ],
     solution=Path(__file__).with_name("solution.py"),
     follows=previous,

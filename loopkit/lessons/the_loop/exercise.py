@@ -44,7 +44,7 @@ def no_tool_needed(trial: Trial) -> None:
 def one_round(trial: Trial) -> None:
     keys, (found, answer) = new_keys(trial, 1), (new_answer(trial), new_answer(trial))
     run = run_loop(trial, say("Let me look.", *lookups(keys)), say(answer), look_up=lambda key: found)
-    expect(len(run.exchanges) > 1, "Reply 1 asked for a tool. Run it, send the result and ask again.")
+    expect(len(run.exchanges) > 1, "Reply 1 asked for a tool. Run it, and send the result in a new request.")
     expect(
         run.exchanges[1].messages != run.exchanges[0].messages,
         "Request 2 is identical to request 1. Keep one list for the whole run, and add to it.",
@@ -55,7 +55,7 @@ def one_round(trial: Trial) -> None:
         "Run the handler once, with the call's `input` as keyword arguments.",
     )
     expect_equal(text_in(run.results()[0]), found, "The result should hold what the handler returned.")
-    expect_equal(len(run.exchanges), 2, "One round of tools takes two model calls.")
+    expect_equal(len(run.exchanges), 2, "One round of tools takes two requests.")
     run.answers(answer, "Reply 2 ended with `end_turn`, so the run is done.")
     last = run.exchanges[-1]
     expect_equal(
@@ -65,9 +65,21 @@ def one_round(trial: Trial) -> None:
     )
 
 
+def two_calls_in_a_reply(trial: Trial) -> None:
+    keys, answer = new_keys(trial, 2), new_answer(trial)
+    run = run_loop(trial, say(*lookups(keys)), say(answer), look_up=lambda key: f"Found {key}.")
+    expect_equal(
+        [text_in(result) for result in run.results()],
+        [f"Found {key}." for key in keys],
+        "Each call gets the result of its own handler, under its own id.",
+    )
+    run.answers(answer, "Reply 2 ended with `end_turn`, so the run is done.")
+
+
 def settings_on_every_request(trial: Trial) -> None:
     system, limit = f"You work at desk {new_keys(trial, 1)[0]}.", trial.random.randrange(500, 900)
     run = run_loop(trial, *rounds_of(new_keys(trial, 1)), say("Found."), system=system, max_tokens=limit)
+    run.results()
     for number, exchange in enumerate(run.exchanges, start=1):
         for field, given in {"tools": TOOLS, "system": system, "max_tokens": limit}.items():
             expect_equal(
@@ -87,15 +99,16 @@ def three_rounds(trial: Trial) -> None:
         look_up=lambda key: f"See {keys[keys.index(key) + 1]}.",
         max_calls=4,
     )
-    expect(len(run.exchanges) != 2, "The second reply also asked for a tool. Go round until one does not.")
-    expect_equal(len(run.exchanges), 4, "Three rounds take four model calls, and `max_calls=4` allows them.")
+    expect(len(run.exchanges) != 2, "Reply 2 also asked for a tool. Repeat until a reply does not.")
+    expect_equal(len(run.exchanges), 4, "Three rounds take four requests, and `max_calls=4` allows them.")
     for before, after in zip(run.exchanges, run.exchanges[1:], strict=False):
         earlier = normalised_blocks([*before.messages, before.response])
         expect(
             normalised_blocks(after.messages)[: len(earlier)] == earlier,
-            "An earlier round is missing. Each request holds the one before, its reply and the results.",
+            "An earlier round is missing. Each request holds the previous request's messages, "
+            "its reply and the results.",
         )
-    run.answers(answer, "The fourth reply was the answer, and it came within `max_calls=4`.")
+    run.answers(answer, "Reply 4 was the answer, and it came within `max_calls=4`.")
 
 
 def reply_goes_back_whole(trial: Trial) -> None:
@@ -105,7 +118,7 @@ def reply_goes_back_whole(trial: Trial) -> None:
     expect_equal(
         normalised_blocks(message for message in run.exchanges[1].messages if message["role"] == "assistant"),
         normalised_blocks([run.exchanges[0].response]),
-        "Reply 1 should go back as it came: its thinking and signature, its text and its call.",
+        "Reply 1 should be sent back unchanged: its thinking and signature, its text and its call.",
     )
     run.answers(answer, "Reply 2 ended with `end_turn`, so the run is done.")
 
@@ -142,7 +155,7 @@ def endless_calls(trial: Trial) -> None:
     run = run_loop(trial, *rounds_of(new_keys(trial, MOST_REQUESTS)), max_calls=cap)
     run.raises(
         "CallLimit",
-        "The model calls ran out with no answer. Raise `CallLimit`: if you return, the caller cannot tell "
+        "The requests ran out with no answer. Raise `CallLimit`. If you return, the caller cannot tell "
         "this from an answer.",
     )
     expect_equal(len(run.exchanges), cap, f"`max_calls={cap}` allows exactly {cap} requests.")
@@ -150,7 +163,7 @@ def endless_calls(trial: Trial) -> None:
 
 def unknown_stop_reason(trial: Trial) -> None:
     reason = trial.random.choice(FUTURE_REASONS)
-    run = run_loop(trial, future_stop_reason(reason))
+    run = run_loop(trial, *rounds_of(new_keys(trial, 1)), future_stop_reason(reason))
     error = run.raises(
         "UnknownStop",
         f"`{reason}` is a stop reason that your loop has never seen. Its last branch must raise.",
@@ -164,24 +177,26 @@ make = Exercise(
     checks=taught_in(
         NOTEBOOK,
         {
-            "A question that needs no tool takes one call": no_tool_needed,
-            "One round of tools takes two calls": one_round,
+            "A question that needs no tool takes one request": no_tool_needed,
+            "One round of tools takes two requests": one_round,
+            "Two calls in one reply get two results": two_calls_in_a_reply,
             "Every request carries the tools and the settings": settings_on_every_request,
-            "Three rounds take four calls": three_rounds,
-            "A reply goes back with all its blocks": reply_goes_back_whole,
+            "Three rounds take four requests": three_rounds,
+            "A reply is sent back with all its blocks": reply_goes_back_whole,
             "The answer joins every text block": every_text_block,
             "`history` is sent and left unchanged": history_is_used,
-            "Running out of calls raises `CallLimit`": endless_calls,
+            "Running out of requests raises `CallLimit`": endless_calls,
             "A new stop reason raises `UnknownStop`": unknown_stop_reason,
         },
     ),
     hints=[
-        "Before the loop, build `messages` from `history` and the question, and start an empty `usage`. "
-        "Then `for _ in range(max_calls):` sends one request on each pass.",
-        "The request is `client.messages.create(tools=tools, messages=messages, **request)`. Branch on "
-        "`reply.stop_reason`: `tool_use` goes round again, `end_turn` returns, anything else raises.",
-        "On `tool_use`, add two messages: the assistant's, holding `reply.content`, and a user message with "
-        "one `tool_result` for each call. `raise CallLimit(...)` goes after the `for` loop.",
+        "Start with `for _ in range(max_calls):`. Each pass sends one request, with "
+        "`reply = client.messages.create(tools=tools, messages=messages, **request)`, and adds `reply.usage` "
+        "to `usage`.",
+        "Then branch on `reply.stop_reason`. For `tool_use`, `messages += answer_calls(reply, handlers)` is "
+        "all that you need. Any stop reason other than `tool_use` and `end_turn` raises `UnknownStop`.",
+        'For `end_turn`, add `{"role": "assistant", "content": reply.content}` to `messages`, get the text '
+        "from `split_reply(reply)` and return the `Outcome`. `raise CallLimit(...)` comes after the loop.",
     ],
     solution=Path(__file__).with_name("solution.py"),
     uses=[

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from anthropic import Anthropic
-from anthropic.types import Usage
+from anthropic.types import Message, ToolUseBlock, Usage
 
 Json = dict[str, Any]
 Handlers = Mapping[str, Callable[..., Any]]
@@ -13,7 +13,7 @@ Handlers = Mapping[str, Callable[..., Any]]
 class Outcome:
     status: str
     text: str
-    messages: list[Any]  # Fit to send again with a new question.
+    messages: list[Any]  # A new question can follow these.
     usage: list[Usage]
     detail: Any = None
 
@@ -28,6 +28,21 @@ class CallLimit(LoopError): ...
 
 
 class UnknownStop(LoopError): ...
+
+
+def split_reply(response: Message) -> tuple[str, list[ToolUseBlock]]:
+    text = "".join(block.text for block in response.content if block.type == "text")
+    calls = [block for block in response.content if block.type == "tool_use"]
+    return text, calls
+
+
+def answer_calls(response: Message, handlers: Handlers) -> list[Json]:
+    _, calls = split_reply(response)
+    results = [
+        {"type": "tool_result", "tool_use_id": call.id, "content": handlers[call.name](**call.input)}
+        for call in calls
+    ]
+    return [{"role": "assistant", "content": response.content}, {"role": "user", "content": results}]
 
 
 def run_agent(
@@ -45,19 +60,13 @@ def run_agent(
     for _ in range(max_calls):
         reply = client.messages.create(tools=tools, messages=messages, **request)
         usage.append(reply.usage)
-        text = "".join(block.text for block in reply.content if block.type == "text")
-        calls = [block for block in reply.content if block.type == "tool_use"]
-        turn = [{"role": "assistant", "content": reply.content}]
         match reply.stop_reason:
             case "tool_use":
-                results = []
-                for call in calls:
-                    content = handlers[call.name](**call.input)
-                    result = {"type": "tool_result", "tool_use_id": call.id}
-                    results.append({**result, "content": content})
-                messages += [*turn, {"role": "user", "content": results}]
+                messages += answer_calls(reply, handlers)
             case "end_turn":
-                return Outcome("done", text, messages + turn, usage)
+                text, _ = split_reply(reply)
+                messages.append({"role": "assistant", "content": reply.content})
+                return Outcome("done", text, messages, usage)
             case other:
                 raise UnknownStop(f"No branch for the stop reason {other!r}.", messages)
-    raise CallLimit(f"No answer after {max_calls} model calls.", messages)
+    raise CallLimit(f"No answer after {max_calls} requests.", messages)

@@ -1,18 +1,19 @@
 import json
 from collections.abc import Callable
+from datetime import date
 from pathlib import Path
 from typing import Any
 
-from loopkit.kit import Exercise, Json, Mistake, Trial, call, expect, expect_equal, say
+from loopkit.kit import Exercise, Json, Mistake, Trial, blocks_of, call, expect, expect_equal, say
 from loopkit.lessons.loop_checks import lookups, new_answer, new_keys, run_loop, taught_in, text_in
 from loopkit.lessons.one_at_a_time.exercise import make as previous
 
 NOTEBOOK = "12-tool-errors"
 NOT_CONTENT = "Content is a string or a list of blocks. Send anything else that a tool returns as JSON."
 EMPTY_ERROR = "This exception has no message, and an error result may not be empty. Add its class name."
-ESCAPED = "A tool failed, and that ended the whole run. Send the failure back as a result, and carry on."
-UNFLAGGED = "The failure went out looking like data. Set `is_error` on its result."
-CARRY_ON = "A failed call is not a failed run. The model read the error and answered."
+ESCAPED = "A tool failed, and that ended the whole run. Send the failure back as a result, and continue."
+UNFLAGGED = "The failure was sent as if it were data. Set `is_error` on its result."
+CONTINUES = "A failed call should not end the run. The model read the error and answered."
 
 
 def raising(error: BaseException) -> Callable[..., Any]:
@@ -23,7 +24,8 @@ def raising(error: BaseException) -> Callable[..., Any]:
 
 
 def values_of(trial: Trial) -> dict[str, Any]:
-    return dict(zip(new_keys(trial, 3), [{"shelf": trial.random.randrange(100)}, None, []], strict=True))
+    shelf = {"shelf": trial.random.randrange(100)}
+    return dict(zip(new_keys(trial, 5), [shelf, None, [], [shelf, shelf], 7], strict=True))
 
 
 def expect_json(content: str, value: Any) -> None:
@@ -42,7 +44,7 @@ def call_tool(trial: Trial, handler: Callable[..., Any], name: str, arguments: J
     pair = attempt.value
     expect(
         isinstance(pair, tuple | list) and len(pair) == 2 and isinstance(pair[1], bool),
-        "Return two things: a string, and `True` or `False` for whether the call failed.",
+        "Return two things: the content, and `True` or `False` for whether the call failed.",
         expected=("...", False),
         got=pair,
     )
@@ -53,7 +55,7 @@ def call_tool(trial: Trial, handler: Callable[..., Any], name: str, arguments: J
 def successes(trial: Trial) -> None:
     values, found = values_of(trial), new_answer(trial)
     returned = call_tool(trial, lambda key: found, "look_up", {"key": "K-1"})
-    expect_equal(returned, (found, False), "A string comes back as it is, and is no failure.")
+    expect_equal(returned, (found, False), "A string is returned unchanged, and has not failed.")
     for key, value in values.items():
         content, failed = call_tool(trial, lambda key: values[key], "look_up", {"key": key})
         expect(not failed, f"The tool worked and returned `{value!r}`. Finding nothing is not an error.")
@@ -86,7 +88,7 @@ def interrupt_gets_through(trial: Trial) -> None:
     except KeyboardInterrupt:
         return
     raise Mistake(
-        "You swallowed the user's Ctrl-C. Catch `Exception`, which leaves `KeyboardInterrupt` alone."
+        "You caught the user's Ctrl-C. Catch `Exception`, which does not include `KeyboardInterrupt`."
     )
 
 
@@ -111,7 +113,7 @@ def one_of_three_fails(trial: Trial) -> None:
                 text_in(result) == f"Found {key}." and not result.get("is_error"),
                 "One call failed. The other two worked, and should be answered as usual.",
             )
-    run.answers(answer, CARRY_ON)
+    run.answers(answer, CONTINUES)
 
 
 def model_gets_it_wrong(trial: Trial) -> None:
@@ -131,7 +133,7 @@ def model_gets_it_wrong(trial: Trial) -> None:
         (result,) = run.results(number)
         expect(result.get("is_error"), UNFLAGGED)
         expect(name in text_in(result), f"The error should name `{name}`, so that the model can correct it.")
-    run.answers(answer, CARRY_ON)
+    run.answers(answer, CONTINUES)
 
 
 def silent_exception(trial: Trial) -> None:
@@ -144,7 +146,7 @@ def silent_exception(trial: Trial) -> None:
         messages_for_errors={"TimeoutError": ESCAPED, "cannot be empty": EMPTY_ERROR},
     )
     expect(run.results()[0].get("is_error"), UNFLAGGED)
-    run.answers(answer, CARRY_ON)
+    run.answers(answer, CONTINUES)
 
 
 def values_that_are_not_text(trial: Trial) -> None:
@@ -157,9 +159,69 @@ def values_that_are_not_text(trial: Trial) -> None:
         messages_for_errors={"tool_result": NOT_CONTENT},
     )
     for value, result in zip(values.values(), run.results(), strict=True):
-        expect(not result.get("is_error"), f"The tool worked and returned `{value!r}`. Do not flag that.")
+        expect(
+            not result.get("is_error"), f"The tool worked and returned `{value!r}`. Do not set `is_error`."
+        )
         expect_json(text_in(result), value)
     run.answers(answer, "Reply 2 ended with `end_turn`, so the run is done.")
+
+
+def result_of(trial: Trial, handler: Callable[..., Any]) -> Json:
+    """The result that the loop sends for one call to this handler."""
+    run = run_loop(
+        trial,
+        say(*lookups(new_keys(trial, 1))),
+        say(new_answer(trial)),
+        handlers={"look_up": handler},
+        messages_for_errors={"tool_result": f"{NOT_CONTENT} Use `is_block` to tell blocks from data."},
+    )
+    return run.results()[0]
+
+
+def value_with_a_date(trial: Trial) -> None:
+    day = date(2031, 5, trial.random.randrange(1, 29))
+    result = result_of(trial, lambda key: {"due": day})
+    expect(
+        not result.get("is_error"),
+        "The tool worked, and returned a dict that holds a date. Use `json.dumps(value, default=str)`.",
+    )
+    expect_json(text_in(result), {"due": str(day)})
+
+
+def blocks_from_a_handler(trial: Trial) -> None:
+    text = {"type": "text", "text": new_answer(trial)}
+    image = {"type": "image", "source": {"type": "url", "url": "https://example.com/shelf.png"}}
+    document = {"type": "document", "source": {"type": "text", "media_type": "text/plain", "data": "Map"}}
+    result = result_of(trial, lambda key: [text, image, document])
+    expect_equal(
+        blocks_of(result),
+        [text, image, document],
+        "The tool returned a list of content blocks. Send it unchanged: as JSON, an image is only text.",
+    )
+    expect(not result.get("is_error"), "The tool worked and returned blocks. Do not set `is_error`.")
+    for rows in ([{**text, "id": 7}], [{"type": "image", "name": "shelf.png"}], [text, {"shelf": 7}]):
+        expect_json(text_in(result_of(trial, lambda key, rows=rows: rows)), rows)
+
+
+def async_handler(trial: Trial) -> None:
+    found = new_answer(trial)
+
+    async def look_up(key: str) -> str:
+        return found
+
+    try:
+        result = result_of(trial, look_up)
+    except TypeError:
+        if trial.logs[-1]:
+            raise
+        return  # A loop may also refuse the handler before its first request.
+    expect(
+        result.get("is_error") or text_in(result) == found,
+        "This handler is an `async def`, so calling it ran nothing, but your loop reported a success. Test "
+        "the value with `inspect.iscoroutine`, and report the call as failed.",
+        expected=found,
+        got=text_in(result),
+    )
 
 
 make = Exercise(
@@ -169,27 +231,32 @@ make = Exercise(
         *taught_in(
             NOTEBOOK,
             {
-                "`call_tool` turns what a tool returns into a string": successes,
+                "`call_tool` turns what a tool returns into content": successes,
                 "`call_tool` turns a failure into a message": failures,
-                "`call_tool` lets Ctrl-C through": interrupt_gets_through,
+                "`call_tool` does not catch Ctrl-C": interrupt_gets_through,
             },
         ),
         *previous.checks,
         *taught_in(
             NOTEBOOK,
             {
-                "One failure spares the other calls": one_of_three_fails,
-                "The model is told of an unknown tool and a wrong argument": model_gets_it_wrong,
+                "One failure does not affect the other calls": one_of_three_fails,
+                "The model is told about an unknown tool and a wrong argument": model_gets_it_wrong,
                 "An exception with no message is still an error result": silent_exception,
-                "A dict, `None` and an empty list go back as JSON": values_that_are_not_text,
+                "A dict, `None` and a list are sent as JSON": values_that_are_not_text,
+                "A date inside a value is sent as text": value_with_a_date,
+                "Content blocks are sent unchanged": blocks_from_a_handler,
+                "An `async` handler that did not run is not a success": async_handler,
             },
         ),
     ],
     hints=[
-        "There are three ways out of `call_tool`: the name is not in `handlers`, the handler returns, or "
-        "the handler raises. A wrong argument is a `TypeError` from the call itself.",
-        "Use `json.dumps(value)` unless the value is a string. In `except Exception as error`, put "
-        "`type(error).__name__` before the message, and the text is never empty.",
+        "`call_tool` has three cases: the name is not in `handlers`, the handler returns, or the handler "
+        "raises. In `except Exception as error`, put `type(error).__name__` before the message, so that the "
+        "text is never empty.",
+        "When the handler returns, test the value in this order. A coroutine has failed. A string is "
+        "returned unchanged, and so is a list that is not empty and passes `all(map(is_block, value))`. "
+        "Anything else becomes `json.dumps(value, default=str)`.",
         "In `run_calls`, unpack the pair: `content, failed = call_tool(handlers, call.name, call.input)`. "
         'The result gets `"content": content` and `"is_error": failed`.',
     ],

@@ -16,19 +16,21 @@ from loopkit.kit import (
 )
 from loopkit.lessons.loop_checks import (
     Run,
+    expect_counted,
     new_answer,
     new_keys,
-    normalised_blocks,
     run_loop,
     taught_in,
     text_in,
 )
+from loopkit.lessons.pause_turn.exercise import expect_no_open_search
 from loopkit.lessons.refusals.exercise import make as previous
 
 NOTEBOOK = "15-truncation"
 STORED = "The cut-off reply was stored, and its open call has no result. Leave that reply out."
 OPEN_CALL = {"without `tool_result`": STORED}
-NO_ROOM = "The window was full, so a second try ends in the same place. Only less input helps."
+NO_ROOM = "The context window was full, so a second request is cut at the same place. Do not send one."
+SDK_LIMIT = 21_333
 
 
 def long_text(trial: Trial) -> str:
@@ -37,6 +39,11 @@ def long_text(trial: Trial) -> str:
 
 def long_note(trial: Trial) -> Json:
     return call("save_note", title="Shelves", text=long_text(trial))
+
+
+def cut_call(trial: Trial) -> Scenario:
+    """Cut off whatever the limit is."""
+    return say(call("save_note", title=new_keys(trial, 1)[0]), stop_reason="max_tokens")
 
 
 def window_with_room(tokens: int, *blocks: Block) -> Scenario:
@@ -48,7 +55,7 @@ def window_with_room(tokens: int, *blocks: Block) -> Scenario:
 def expect_truncated(run: Run, cause: str) -> None:
     outcome = run.returns("truncated", f'The reply was cut off by `{cause}`. That is "truncated".')
     expect_equal(outcome.detail, cause, "`detail` should name the cause, which is the stop reason.")
-    expect_equal(outcome.text, text_in(run.exchanges[-1].response), "`text` is the partial text, unaltered.")
+    expect_equal(outcome.text, text_in(run.exchanges[-1].response), "`text` is the partial text, unchanged.")
 
 
 def expect_no_half_note(run: Run) -> None:
@@ -60,9 +67,7 @@ def expect_no_half_note(run: Run) -> None:
 
 def prose_is_cut(trial: Trial) -> None:
     run = run_loop(trial, then=say(long_text(trial)), max_tokens=30)
-    expect(
-        len(run.exchanges) == 1, "Only a reply that holds a call is tried again. Return the prose you have."
-    )
+    expect(len(run.exchanges) == 1, "Only a reply that holds a call is tried again. Return the partial text.")
     expect_truncated(run, "max_tokens")
     run = run_loop(trial, then=window_with_room(30, long_text(trial)))
     expect(len(run.exchanges) == 1, NO_ROOM)
@@ -77,12 +82,12 @@ def call_is_cut(trial: Trial) -> None:
     expect_equal(
         run.sent("max_tokens")[:2],
         [limit, 2 * limit],
-        "`max_tokens` cut a call short. Ask again with double the limit. Here is each request's.",
+        "`max_tokens` cut off a call. Ask again with double the limit. Here is the limit of each request.",
     )
-    first, second = (normalised_blocks(exchange.messages) for exchange in run.exchanges[:2])
-    expect_equal(second, first, "The second try sends the same messages, without the cut-off reply.")
+    run.repeats_the_request("max_tokens", "Send the same request again, without the cut-off reply.")
     expect_equal(run.ran, [("save_note", note["input"])], "The note should be saved once, in full.")
-    run.answers(answer, "With more room the call was complete, and the model went on to answer.")
+    run.answers(answer, "With the higher limit the call was complete, and then the model answered.")
+    expect_counted(trial, cut_call(trial), "The request with the higher limit")
 
 
 def call_is_cut_twice(trial: Trial) -> None:
@@ -92,10 +97,35 @@ def call_is_cut_twice(trial: Trial) -> None:
     )
     expect_no_half_note(run)
     expect_equal(
-        len(run.exchanges), 2, "Double the limit once, then give up. Here is the number of requests."
+        len(run.exchanges),
+        2,
+        'Double the limit once, then return "truncated". Here is the number of requests.',
     )
     expect_truncated(run, "max_tokens")
     run.leaves_out_the_reply("A cut-off reply that holds a call stays out of `messages`.")
+    run = run_loop(trial, cut_call(trial), say(note), cut_call(trial), say(new_answer(trial)))
+    run.returns("truncated", "Double the limit only once in a run, even if a complete call came in between.")
+
+
+def limit_is_near_the_maximum(trial: Trial) -> None:
+    answer = new_answer(trial)
+    too_high = {"Streaming is required": f"The SDK refuses a `max_tokens` above {SDK_LIMIT:,}. Stop there."}
+    run = run_loop(trial, cut_call(trial), say(answer), max_tokens=16_000, messages_for_errors=too_high)
+    expect(
+        run.sent("max_tokens")[-1] >= SDK_LIMIT,
+        f"16,000 cannot be doubled, but it can be raised. Ask again with {SDK_LIMIT:,}.",
+    )
+    run.answers(answer, "With the higher limit, the model answered.")
+    run = run_loop(trial, then=cut_call(trial), max_tokens=SDK_LIMIT, messages_for_errors=too_high)
+    expect(
+        run.sent("max_tokens").count(SDK_LIMIT) == 1,
+        'The limit could not be raised, so a second request is cut at the same place. Return "truncated".',
+    )
+    expect_truncated(run, "max_tokens")
+
+
+def cut_after_a_search(trial: Trial) -> None:
+    expect_no_open_search(trial, cut_call(trial), "truncated")
 
 
 def window_cuts_a_call(trial: Trial) -> None:
@@ -113,19 +143,22 @@ make = Exercise(
         *taught_in(
             NOTEBOOK,
             {
-                'Cut-off prose is "truncated", with its cause': prose_is_cut,
-                "A cut-off call is asked for again, with more room": call_is_cut,
+                'Cut-off text is "truncated", with its cause': prose_is_cut,
+                "A cut-off call is asked for again, with a higher limit": call_is_cut,
                 "The limit is doubled once": call_is_cut_twice,
                 "A full window is not tried again": window_cuts_a_call,
+                "The limit stays within what the SDK accepts": limit_is_near_the_maximum,
+                "A cut-off reply leaves no search without its result": cut_after_a_search,
             },
         ),
     ],
     hints=[
-        'Begin with one branch for both stop reasons that returns "truncated" and stores nothing.',
-        "Put a narrower one before it: `max_tokens`, with calls in the reply, and no second try so far. It "
-        'doubles `request["max_tokens"]` and lets the loop go round.',
-        'Note `first_limit = request["max_tokens"]` before the loop. While the two are equal, you have not '
-        "doubled yet.",
+        'Begin with one branch for both stop reasons. It returns "truncated" with '
+        "`drop_unfinished(messages)`.",
+        'Before the loop, compute `larger_limit = min(2 * request["max_tokens"], 21_333)`.',
+        "Put a second branch before the first, for `max_tokens` when the reply holds calls and "
+        '`request["max_tokens"] < larger_limit`. It sets `request["max_tokens"] = larger_limit` and does not '
+        "return.",
     ],
     solution=Path(__file__).with_name("solution.py"),
     follows=previous,
