@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from loopkit.simulator.decide import decide, web_search
+from loopkit.simulator.decide import decide, server_tools
 from loopkit.simulator.decide.turn import read_turn
 from loopkit.simulator.reply import finish, reply
 from loopkit.simulator.shape import Draft
@@ -35,7 +35,11 @@ def thinking(text: str) -> Json:
 
 def search(query: str, finished: bool = True) -> list[Json]:
     """A web search on the server, with its result or left open."""
-    return [web_search.call(query), web_search.result(query)] if finished else [web_search.call(query)]
+    return (
+        [server_tools.search_call(query), server_tools.search_result(query)]
+        if finished
+        else [server_tools.search_call(query)]
+    )
 
 
 def normal() -> Scenario:
@@ -165,7 +169,7 @@ stream_ends_early = partial(_failing_stream, "ends_early")  # The body ends with
 
 
 def _staged(blocks: tuple[Block, ...], request: Json) -> list[Json]:
-    content = web_search.finish_open_searches(read_turn(request))
+    content = server_tools.finish_open_calls(read_turn(request))
     for block in blocks:
         if isinstance(block, str):
             content.append({"type": "text", "text": block})

@@ -41,19 +41,16 @@ def inputs(question, name, properties, *, forced=False, **schema):
         ("Read docs/plan.md", "read_file", {"path": "docs/plan.md"}),
         ("tokyo weather pls", "get_weather", {"city": "tokyo"}),
         ("Capital of Côte d'Ivoire?", "get_capital", {"country": "Côte d'Ivoire"}),
-        ("What is the stock price of Apple?", "get_stock_price", {"ticker": "Apple"}),
         ("What is the rating of Blade Runner?", "get_rating", {"title": "Blade Runner"}),
         ("translate good morning to spanish", "translate", {"text": "good morning", "language": "spanish"}),
         ("Remind me to call mum at 5pm", "set_reminder", {"text": "call mum", "time": "5pm"}),
         ("Add buy milk to my todo list", "add_todo", {"task": "buy milk"}),
         ("What files are in the src folder?", "list_files", {"directory": "src"}),
-        ("List the files in the current directory", "list_files", {"directory": "."}),
         ("Describe the orders table", "describe_table", {"table_name": "orders"}),
         ("Run SELECT a, b FROM t", "run_sql", {"query": "SELECT a, b FROM t"}),
         ("Run this Python code: print(1)", "run_python", {"code": "print(1)"}),
         ("Multiply 1,200 by seven", "calculator", {"expression": "1200 * 7"}),
         ("What is 15% of 240?", "calculator", {"expression": "240 * 15 / 100"}),
-        ("I weigh 70 and am 2 m tall. What is my BMI?", "calculate_bmi", {"weight": 70, "height": 2}),
         ("Call set_mode with mode = quiet please.", "set_mode", {"mode": "quiet"}),
     ],
 )
@@ -62,18 +59,28 @@ def test_arguments_come_from_the_question(question, name, expected):
     assert inputs(question, name, properties) == [expected]
 
 
+def test_a_side_effect_asked_for_twice_is_called_twice():
+    assert inputs("Withdraw 80 and 80", "withdraw", {"amount": NUMBER}) == [{"amount": 80}] * 2
+
+
 @pytest.mark.parametrize(
-    "question", ["Withdraw 80 twice", "Withdraw 80 and 80", "Make two withdrawals of 80"]
+    ("question", "name", "properties"),
+    [
+        ("Withdraw 20 or 30", "withdraw", {"amount": NUMBER}),
+        ("Withdraw 20%", "withdraw", {"amount": NUMBER}),
+        ("Withdraw 2.5", "withdraw", {"amount": WHOLE}),
+        ("Withdraw 20 three times", "withdraw", {"amount": WHOLE}),
+        ("Withdraw 70 from savings and 50 from checking", "withdraw", {"account": TEXT, "amount": WHOLE}),
+        ("What is the stock price of Apple?", "get_stock_price", {"ticker": TEXT}),
+        ("Get the agenda for next Friday", "get_agenda", {"date": TEXT | {"format": "date"}}),
+        ("Query the top five customers", "query_customers", {"sql": TEXT}),
+        ("Write a function that sorts a list to sort.py", "write_file", {"path": TEXT, "content": TEXT}),
+        ("Email bo@example.com about the delay", "send_email", {"to": TEXT, "body": TEXT}),
+        ("Restart the slowest server", "restart_server", {"host": TEXT}),
+    ],
 )
-def test_a_side_effect_asked_for_twice_is_called_twice(question):
-    assert inputs(question, "withdraw", {"amount": NUMBER}) == [{"amount": 80}] * 2
-
-
-def test_each_clause_keeps_its_own_pair_of_arguments():
-    made = inputs(
-        "Withdraw 70 from savings and 50 from checking", "withdraw", {"account": TEXT, "amount": WHOLE}
-    )
-    assert made == [{"account": "savings", "amount": 70}, {"account": "checking", "amount": 50}]
+def test_a_value_is_taken_whole_or_not_at_all(question, name, properties):
+    assert inputs(question, name, properties) == []
 
 
 CONTACT = {

@@ -1,48 +1,57 @@
 """What the simulated model says: the calls that the question still needs, or else words."""
 
-from loopkit.simulator.decide import built_in, web_search
-from loopkit.simulator.decide.plan import forced_plan, plan
-from loopkit.simulator.decide.talk import answer
+import json
+
+from loopkit.simulator.decide import server_tools
+from loopkit.simulator.decide.extract import extract, forced_call
+from loopkit.simulator.decide.plan import plan
+from loopkit.simulator.decide.server_tools import SEARCHES_BEFORE_A_PAUSE
+from loopkit.simulator.decide.talk import answer, answer_without_tools
 from loopkit.simulator.decide.tools import read_tools
 from loopkit.simulator.decide.turn import Call, read_turn
 from loopkit.simulator.wire import Json
 
 
-def decide(request: Json, search_limit: int = web_search.SEARCHES_BEFORE_A_PAUSE) -> list[Json]:
+def decide(request: Json, search_limit: int = SEARCHES_BEFORE_A_PAUSE) -> list[Json]:
     """The blocks of a reply, before tool_choice and the limits shape it."""
-    turn = read_turn(request)
-    tools = read_tools(turn)
-    calls = plan(turn, tools)
-    blocks = web_search.finish_open_searches(turn)
-    if calls and not blocks:
-        names = " and ".join(dict.fromkeys(call.name for call in calls))
-        blocks.append({"type": "text", "text": f"{'Next, I' if turn.calls else 'I'} will use {names}."})
-    blocks += _call_blocks(calls, request, len(turn.open_calls), search_limit)
-    if blocks and blocks[-1]["type"] in ("tool_use", "server_tool_use"):
-        return blocks
-    if blocks:  # The server has run the searches, so the model reads them within the same reply.
-        turn = read_turn(
-            request | {"messages": [*request["messages"], {"role": "assistant", "content": blocks}]}
-        )
-        if more := [call for call in plan(turn, tools) if not call.on_server]:
-            return blocks + _call_blocks(more, request)
-    return [*blocks, {"type": "text", "text": answer(turn, tools).removeprefix(turn.prefill)}]
+    turn, tools = read_turn(request), read_tools(json.dumps(request.get("tools") or ()))
+    blocks = server_tools.finish_open_calls(turn)
+    if not (text := "" if turn.calls else answer_without_tools(turn.question)):
+        progress, refusals = plan(turn, tools)
+        if progress.due and not blocks:
+            names = " and ".join(dict.fromkeys(call.name for call in progress.due))
+            blocks.append({"type": "text", "text": f"{'Next, I' if turn.calls else 'I'} will use {names}."})
+        blocks += _call_blocks(progress.due, request, len(turn.open_calls), search_limit)
+        if blocks and blocks[-1]["type"] in ("tool_use", "server_tool_use"):
+            return blocks
+        if blocks:  # The server has run the searches, so the model reads them within the same reply.
+            turn = read_turn(
+                request | {"messages": [*request["messages"], {"role": "assistant", "content": blocks}]}
+            )
+            progress, refusals = plan(turn, tools)
+            if more := [call for call in progress.due if not call.on_server]:
+                return blocks + _call_blocks(more, request)
+        text = answer(progress, refusals, tools)
+    if schema := ((request.get("output_config") or {}).get("format") or {}).get("schema"):
+        text = json.dumps(extract(turn, schema), ensure_ascii=False)
+    return [*blocks, {"type": "text", "text": text.removeprefix(turn.prefill)}]
 
 
 def forced_calls(request: Json, name: str | None) -> list[Json]:
     """The blocks of a reply that has to call this tool, or any tool if there is no name."""
-    turn = read_turn(request)
-    calls = _call_blocks(forced_plan(turn, read_tools(turn), name), request)
-    blocks = web_search.finish_open_searches(turn) + (calls or built_in.forced_call(request, name))
+    turn, tools = read_turn(request), read_tools(json.dumps(request.get("tools") or ()))
+    allowed = tuple(tool for tool in tools if name in (None, tool.name))
+    calls = (
+        _call_blocks(plan(turn, allowed)[0].due or [forced_call(turn, allowed)], request) if allowed else []
+    )
+    blocks = server_tools.finish_open_calls(turn) + (calls or server_tools.forced_built_in(request, name))
     return blocks or decide(request)
 
 
 def _call_blocks(
-    calls: list[Call], request: Json, finished: int = 0, limit: int = web_search.SEARCHES_BEFORE_A_PAUSE
+    calls: list[Call], request: Json, done: int = 0, limit: int = SEARCHES_BEFORE_A_PAUSE
 ) -> list[Json]:
-    queries = [str(call.input["query"]) for call in calls if call.on_server]
-    blocks = web_search.run(queries, request, finished, limit)
-    if blocks and blocks[-1]["type"] == "server_tool_use":
-        return blocks
-    own = [call for call in calls if not call.on_server]
-    return blocks + [{"type": "tool_use", "name": call.name, "input": dict(call.input)} for call in own]
+    queries = [str(call.input.get("query")) for call in calls if call.on_server]
+    blocks = server_tools.run_searches(queries, request, done, limit)
+    own = [{"type": "tool_use", "name": c.name, "input": dict(c.input)} for c in calls if not c.on_server]
+    return blocks if blocks and blocks[-1]["type"] == "server_tool_use" else blocks + own

@@ -1,120 +1,173 @@
-"""Filling a tool's arguments with values that a text spells out."""
+"""Which phrase of a clause is which argument of a tool, and what is then left unexplained."""
 
 import re
-from functools import lru_cache
 from typing import Any
 
 from loopkit.simulator.decide import lexicon
-from loopkit.simulator.decide.candidates import (
-    EXACT_KINDS,
-    Source,
-    candidates,
-    labelled,
-    led_in,
-    with_their_lists,
-)
-from loopkit.simulator.decide.mentions import Mention
-from loopkit.simulator.decide.readers import READERS
+from loopkit.simulator.decide.clauses import TEXT_MARKERS, Clause
+from loopkit.simulator.decide.phrases import Phrase, find_phrases
 from loopkit.simulator.decide.schema import Parameter
 from loopkit.simulator.decide.tools import Tool
-from loopkit.simulator.decide.turn import Call
-from loopkit.simulator.wire import Json
+from loopkit.simulator.decide.words import stems, to_number, tokenize
 
-CLAUSE_END = re.compile(r",? and |[,;] ")
-UNKNOWN = "<UNKNOWN>"  # What the real model writes when it is forced to fill a blank.
+Values = dict[Parameter, list[Any]]  # Several values for one parameter mean several calls.
+Scores = dict[tuple[Parameter, Phrase], int]
+# The kinds of phrase that may fit a kind of parameter. The first plainly does, as does the kind itself.
+FITS = {
+    "id": "id number quoted",
+    "path": "path quoted words",
+    "phone": "phone id number",
+    "place": "name words quoted path",
+    "person": "name words quoted id",
+    "other": "- name words quoted id path number email url date time phone",
+} | dict.fromkeys(("text", "title", "query", "code", "expression"), "quoted")
+DOUBTFUL_TEXT = re.compile(r"(?i)\b(?:if|unless|once|when|until|but (?:don|do not)|and (?:then|send|save))\b")
+LIST_SEPARATOR = re.compile(r", (?:and )?| and (?!.*,)")
 
 
-@lru_cache(maxsize=512)
-def fill(tool: Tool, text: str) -> tuple[Json, ...]:
-    """One input for each entity that the text lists. What the text does not give is left out."""
-    has_rows = len(tool.required) > 1 and not tool.is_record and "text" not in tool.kinds
-    if has_rows and len(clauses := CLAUSE_END.split(text)) > 1:
-        rows = [fill(tool, clause)[0] for clause in clauses]  # "70 from savings and 50 from checking"
-        if not any(map(tool.missing, rows)):
-            return tuple(rows)
-    columns = _columns(tool.parameters, Source(text, tool))
-    count = 1 if tool.is_record else max(map(len, columns.values()), default=1)
-    return tuple(
-        {name: values[min(row, len(values) - 1)] for name, values in columns.items()} for row in range(count)
+def bind(tool: Tool, clause: Clause, is_forced: bool = False) -> tuple[Values, list[Phrase]]:
+    """The values that the clause gives, and the phrases that no parameter takes."""
+    values, clause = ({}, clause) if is_forced else _take_dictation(tool, clause)
+    is_strict = tool.has_side_effects and not is_forced
+    phrases = find_phrases(clause, tool, lexicon.SMALL_WORDS if is_strict else lexicon.FILLER | {"record"})
+    scores = {
+        (p, phrase): _score(tool, p, phrase) for p in tool.parameters if p not in values for phrase in phrases
+    }
+    scores = {
+        pair: score for pair, score in scores.items() if score >= (is_forced or not pair[0].is_required)
+    }
+    used: set[int] = set()
+    while pair := _clear_winner(scores) or (not is_strict and _first_in_order(scores, is_forced)):
+        parameter, phrase = pair
+        values[parameter] = [_convert(parameter, value) for value in phrase.values]
+        phrases.remove(phrase)
+        used |= {*range(phrase.first, phrase.last + 1)}
+        scores = {other: score for other, score in scores.items() if not {*other} & {*pair}}
+    takers = [
+        each for each in tool.parameters if each.kind in ("query", "title", "text") and each not in values
+    ]
+    takers = [each for each in takers if each.is_required and phrases and not is_forced]
+    is_lost = any(
+        p.kind == phrase.kind for p in tool.parameters for phrase in phrases
+    )  # A date in the wrong format.
+    if (
+        len(takers) == 1
+        and not is_lost
+        and (text := _remainder(clause, phrases, used, takers[0].kind, is_strict))
+    ):
+        is_a_list = tool.is_search and "," in text
+        return values | {takers[0]: LIST_SEPARATOR.split(text) if is_a_list else [text]}, []
+    return values, phrases
+
+
+def values_in(text: str, tool: Tool, parameter: Parameter) -> list[Any]:
+    """From a result or another sentence, where a value needs a plain shape or a label: "customer C-17"."""
+    text = re.sub(r"""["{}\[\]]|(?<!\w)'|'(?!\w)""", " ", text)  # JSON then reads as labels and values.
+    scores = {}
+    for phrase in find_phrases(Clause(text, tokenize(text)), tool, lexicon.FILLER):
+        is_plain = phrase.kind == parameter.kind != "number" or (phrase.kind, parameter.kind) == (
+            "name",
+            "place",
+        )
+        is_labelled = phrase.label and phrase.label <= parameter.labels | {"id"}
+        if is_plain or (is_labelled and phrase.kind in ("number", "id", "name", "quoted")):
+            scores[phrase] = _score(tool, parameter, phrase)
+    best = [phrase for phrase, score in scores.items() if score == max(1, *scores.values())]
+    return list(dict.fromkeys(_convert(parameter, value) for phrase in best for value in phrase.values))
+
+
+def _convert(parameter: Parameter, text: str) -> Any:
+    """The text as a value of this parameter; None if it cannot be one."""
+    if parameter.kind == "option":
+        return parameter.options.get(stems(text))
+    if parameter.kind == "number":
+        return number if isinstance(number := to_number(text), int) or parameter.type == "number" else None
+    return text.removeprefix("#" * (parameter.kind == "id")) if re.search(parameter.pattern, text) else None
+
+
+def _score(tool: Tool, parameter: Parameter, phrase: Phrase) -> int:
+    """How plainly the phrase is meant for the parameter: by label, preposition and shape. -1 rules it out."""
+    fits = FITS.get(parameter.kind, parameter.kind).split()
+    near = phrase.label | phrase.following if phrase.kind in ("number", "words") else phrase.label
+    is_labelled = bool(
+        near & (parameter.labels | parameter.described if phrase.kind == "number" else parameter.labels)
     )
+    if phrase.kind not in fits or any(_convert(parameter, value) is None for value in phrase.values):
+        return -1
+    if parameter.kind == "id":
+        prefix = re.sub(r"[-_]?\d.*", "", phrase.values[0]).lower()
+        is_labelled |= prefix == parameter.id_prefix != "" or bool(stems(prefix) & parameter.labels)
+    leads = phrase.lead_in in parameter.lead_ins
+    has_a_noun = phrase.before not in lexicon.FILLER - {"id", "number"} and not phrase.before.endswith("ed")
+    is_foreign = bool(phrase.label - tool.vocabulary or phrase.label & tool.rivals_words)
+    doubts = [
+        parameter.kind == "id"
+        and (parameter.id_prefix or (has_a_noun and is_foreign)),  # Another thing's id.
+        parameter.kind in ("place", "person")
+        and phrase.before == "of"
+        and is_foreign,  # The capital of Peru.
+        parameter.kind in ("place", "person")
+        and phrase.kind == "words"
+        and phrase.before in lexicon.DETERMINERS,
+        phrase.kind == "number"
+        and near & stems(lexicon.UNITS)
+        and parameter.described & stems(lexicon.UNITS),
+        parameter.kind == "other" and phrase.kind == "number",
+        parameter.kind == "path" and phrase.kind == "words" and tool.has_side_effects,
+        {phrase.lead_in, *parameter.lead_ins} >= {"from", "to"} and not leads,
+    ]
+    return -1 if any(doubts) and not is_labelled else 4 * is_labelled + 2 * leads + (phrase.kind == fits[0])
 
 
-@lru_cache(maxsize=512)
-def complete_calls(tool: Tool, text: str) -> tuple[Call, ...]:
-    return tuple(tool.call(each) for each in fill(tool, text) if not tool.missing(each))
+def _clear_winner(scores: Scores) -> tuple[Parameter, Phrase] | None:
+    """A pair that beats every other use of its parameter and of its phrase."""
+    for pair in sorted(scores, key=lambda pair: -scores[pair]):
+        if all(scores[other] < scores[pair] for other in scores if other != pair and {*other} & {*pair}):
+            return pair
+    return None
 
 
-def with_blanks(parameters: tuple[Parameter, ...], arguments: Json) -> Json:
-    wanted = [each for each in parameters if each.required or each.name in arguments]
-    return {each.name: arguments[each.name] if each.name in arguments else _blank(each) for each in wanted}
+def _first_in_order(scores: Scores, is_forced: bool) -> tuple[Parameter, Phrase] | None:
+    """As many values as parameters, such as a latitude and a longitude, are taken in order."""
+    pairs = [pair for pair in scores if is_forced or (pair[0].is_required and pair[1].kind != "words")]
+    is_even = len({pair[0] for pair in pairs}) == len({pair[1] for pair in pairs}) > 1
+    return max(pairs, key=scores.__getitem__) if pairs and (is_even or is_forced) else None
 
 
-def _columns(parameters: tuple[Parameter, ...], source: Source) -> dict[str, list[Any]]:
-    """The values of each parameter. The best evidence is served first, and no mention is used twice."""
-    columns = {each.name: _read(each, source) for each in parameters}
-    if read := {str(value).lower() for values in columns.values() for value in values}:
-        source.use_up([each for each in source.free if _is_among(each, read)])
-    for finder in (labelled, led_in, candidates):
-        unfilled = [each for each in parameters if not columns[each.name] and each.takes_a_mention]
-        for parameter in unfilled:
-            is_allowed = finder is not candidates or _worth_a_guess(parameter, source.tool)
-            if is_allowed and (found := finder(parameter, source)):
-                rivals = [each for each in unfilled if each.kind == parameter.kind and each.required]
-                chosen = _choose(found, parameter, source, sum(not columns[each.name] for each in rivals) > 1)
-                source.use_up(chosen)
-                columns[parameter.name] = _values(chosen, parameter, source.text)
-    return {
-        each.name: [columns[each.name]] if each.is_list else columns[each.name]
-        for each in parameters
-        if columns[each.name]
-    }
+def _take_dictation(tool: Tool, clause: Clause) -> tuple[Values, Clause]:
+    """The text after "saying" or a colon is one value, whatever words it holds."""
+    takers = [each for each in tool.parameters if each.kind in ("text", "code")]
+    takers = takers or [each for each in tool.parameters if each.kind in ("title", "query")]
+    markers = TEXT_MARKERS if takers and takers[0].kind == "text" else {":"}
+    for at, token in enumerate(clause.tokens[2:] if len(takers) == 1 else (), start=2):
+        if clause.words[at - 1] in markers and token.word not in markers:
+            text = clause.source[token.start : clause.tokens[-1].end]
+            is_relative = clause.words[at - 1] == "that" and clause.words[at - 3] in ("a", "an")
+            if (
+                token.kind == "quoted"
+                or is_relative
+                or (clause.words[at - 1] != ":" and DOUBTFUL_TEXT.search(text))
+            ):
+                break
+            head = [each for each in clause.tokens[:at] if each.word not in markers]
+            return {takers[0]: LIST_SEPARATOR.split(text) if tool.is_search else [text]}, Clause(
+                clause.source, head
+            )
+    return {}, clause
 
 
-def _is_among(mention: Mention, values: set[str]) -> bool:
-    return mention.value.lower() in values or values.issuperset(mention.value.lower().split())
-
-
-def _read(parameter: Parameter, source: Source) -> list[Any]:
-    values = next((values for reader in READERS if (values := reader(parameter, source))), [])
-    if values or not parameter.fields:
-        return values
-    inner = {
-        name: values[0]
-        for name, values in _columns(parameter.fields, Source(source.text, source.tool)).items()
-    }
-    return [with_blanks(parameter.fields, inner)] if inner else []
-
-
-def _worth_a_guess(parameter: Parameter, tool: Tool) -> bool:
-    is_central = len(tool.parameters) == 1 or (tool.is_record and parameter.kind == "person")
-    return parameter.required or parameter.kind in EXACT_KINDS or (is_central and parameter.kind != "other")
-
-
-def _choose(found: list[Mention], parameter: Parameter, source: Source, is_contested: bool) -> list[Mention]:
-    """A tool's main parameter takes every candidate; one among several takes a single value or list."""
-    if not parameter.is_list and (is_contested or source.tool.is_record):
-        return found[:1]
-    is_main = source.tool.required == [parameter]
-    return with_their_lists(found if is_main or parameter.kind in EXACT_KINDS else found[:1], source)
-
-
-def _values(chosen: list[Mention], parameter: Parameter, text: str) -> list[Any]:
-    region = chosen[-1].value if parameter.kind == "place" and len(chosen) == 2 else ""
-    is_region = region.lower() in lexicon.COUNTRIES or (len(region) == 2 and region.isupper())
-    if is_region and "country" not in parameter.nouns and text[chosen[0].end : chosen[1].start] == ", ":
-        # "Paris, France" is one place.
-        return [chosen[0].value if "city" in parameter.nouns else text[chosen[0].start : chosen[1].end]]
-    values = [value for each in chosen if (value := parameter.convert(each.value)) is not None]
-    return values if parameter.kind == "number" else list(dict.fromkeys(values))
-
-
-def _blank(parameter: Parameter) -> Any:
-    if parameter.nullable:
-        return None
-    if parameter.is_list:
-        return []
-    if parameter.options:
-        return parameter.options[0]
-    if parameter.type == "object":
-        return with_blanks(parameter.fields, {})
-    return {"integer": 0, "number": 0, "boolean": False}.get(parameter.type, UNKNOWN)
+def _remainder(clause: Clause, phrases: list[Phrase], used: set[int], kind: str, is_strict: bool) -> str:
+    """What stands between the tool's words and the other values may be one query or one title."""
+    first, last, words = phrases[0].first, phrases[-1].last, clause.words
+    markers = [at for at in range(first) if words[at] in ("to", "for", "about", "called", "titled", "on")]
+    if markers and not used & {*range(markers[-1], first)}:
+        first = markers[-1] + 1 + (words[markers[-1] + 1] == "the")
+    elif kind == "text":
+        first = 1
+    while last + 1 < len(words) and last + 1 not in used and words[last + 1] not in lexicon.FILLER | {","}:
+        last += 1
+    is_whole = not used & {*range(first, last)} and not (
+        is_strict and "my" in words[first:last] and first == 1
+    )
+    is_whole &= words[first - 1] == "to" or not (is_strict and kind == "text")  # A message is never composed.
+    return clause.source[clause.tokens[first].start : clause.tokens[last].end] if is_whole else ""

@@ -1,122 +1,123 @@
-"""Reading a sum such as (3 + 5) / 4 as steps for tools to work out. The model computes nothing."""
+"""A sum such as (3 + 5) / 4, as calls to a calculator or to two-number tools. The model computes nothing."""
 
+import ast
 import re
-from functools import lru_cache
+from contextlib import suppress
 
 from loopkit.simulator.decide import lexicon
+from loopkit.simulator.decide.progress import Declined, Progress, Waiting
 from loopkit.simulator.decide.tools import Tool, Tools
-from loopkit.simulator.decide.turn import Call, Turn
-from loopkit.simulator.decide.words import stem, stems, with_hints
+from loopkit.simulator.decide.words import NUMBER, SPELLED_NUMBER, content_words, stems, to_number
 from loopkit.simulator.wire import Json
 
-NUMBER = r"-?\d{1,15}(?:\.\d{1,15})?"
-# A sum in words, and the same in signs. N is a number.
+# A sum in words, and the same in signs. N is a number, and _ is the last result.
 WORDINGS = {
-    r"(?<=\d),(?=\d{3}\b)": "",
+    r"^use .*? (?:to|on|for) |^(?:what(?: is|['’]?s)|how much is|tell me|find|give me) ": "",
+    r"^(?:calculate|compute|evaluate|work out|solve):? |,? (?:using|with) (?:a|the|your) [\w ]+$": "",
+    r"\b(?:the (?:result|answer|total)|that(?: result| number)?|it)\b": "_",
+    r"(?<=\d),(?=\d{3}\b)|[$€£]| ?=$| (?:together|for me)$|\bthe ": "",
+    r"\^| to power of ": " ** ",
     r" plus ": " + ",
-    r" minus ": " - ",
-    r" (?:times|multiplied by|[×x]) ": " * ",
-    r" (?:divided by|÷) ": " / ",
-    r"(?:add|sum|sum of) N, N,? and N": r"\1 + \2 + \3",
-    r"(?:add|sum|sum of) N (?:and|to) N": r"\1 + \2",
-    r"(?:multiply|product of) N (?:and|by) N": r"\1 * \2",
-    r"divide N by N": r"\1 / \2",
-    r"subtract N from N": r"\2 - \1",
-    r"N(?:%| percent) of N": r"\2 * \1 / 100",
-    r"square root of N": r"\1 ** 0.5",
-    r"(?:(?<=what is )|(?<=what's )|(?<=calculate )|(?<=compute ))N-N(?!-)": r"\1 - \2",
+    r" minus |\u2212": " -",
+    r" (?:times|multiplied by) |(?<=[\d)]) ?[×x] ?(?=[-\d(._])": " * ",
+    r" divided by |÷": " / ",
+    r"^(add|subtract) N$": r"\1 \2 to _",
+    r"^(multiply|divide) by": r"\1 _ by",
+    r"^(?:add|sum(?: of)?) +N (?:and|to|\+) +N$": r"\1 + \2",
+    r"^(?:multiply|product of) +N (?:and|by|with) +N$": r"\1 * \2",
+    r"^divide +N by +N$": r"\1 / \2",
+    r"^subtract +N (?:from|to) +N$": r"\2 - \1",
+    r"^N(?:%| percent) of N$": r"\2 * \1 / 100",
+    r"square root of N$": r"sqrt(\1)",
+    r"(?<=[\d)]) -(?=\S)": " - ",
+    r"  +": " ",
 }
-REWRITES = [(re.compile(said.replace("N", f"({NUMBER})")), signs) for said, signs in WORDINGS.items()]
-SPELLED = re.compile(rf"\b(?:{'|'.join(lexicon.NUMBERS)})\b")
-OPERATIONS = {"+": "plus", "-": "minus", "*": "times", "/": "quotient"}
-OPERAND = rf"\({{0,9}}{NUMBER}\){{0,9}}"
-EXPRESSION = re.compile(rf"(?<![\w.:/-]){OPERAND}(?:(?: ?(?:\*\*|[+*/^%]) ?| - ){OPERAND}){{1,20}}(?![\w/-])")
-PRECEDENCE = [
-    re.compile(rf"\(({NUMBER}) ?([-+*/]) ?({NUMBER})\)"),
-    re.compile(rf"({NUMBER}) ?([*/]) ?({NUMBER})"),
-    re.compile(rf"({NUMBER}) ?([-+]) ?({NUMBER})"),
-]
+SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
+A_SUM = re.compile(r"(?:[-+*/%()\d._ ]|(?<=\d)e(?=-?\d)|\bpi\b|(?:sqrt|sin|cos|tan|log|exp|abs)\()+")
 
 
-@lru_cache(maxsize=256)
-def find_expressions(text: str) -> tuple[str, ...]:
-    text = SPELLED.sub(lambda word: str(lexicon.NUMBERS[word[0]]), text.lower())
-    if not re.search(r"\d", text):
-        return ()
-    for wording, signs in REWRITES:
-        text = wording.sub(signs, text)
-    return tuple(EXPRESSION.findall(text))
+def read_sums(clause: str) -> list[str]:
+    """The sums that a clause asks for, if it asks for nothing else."""
+    text = re.sub(SPELLED_NUMBER, lambda match: str(to_number(match[0])), clause[:300].lower())
+    for wording, signs in WORDINGS.items() if len(clause) <= 300 and re.search(r"\d", text) else ():
+        text = re.sub(wording.replace("N", f"({NUMBER}|_)"), signs, text)
+    sums = [each.strip() for each in text.split(" and ")]
+    with suppress(SyntaxError):
+        trees = [A_SUM.fullmatch(each) and ast.parse(each, mode="eval").body for each in sums]
+        return (
+            sums if all(isinstance(tree, ast.BinOp | ast.Call) for tree in trees) and not clause[300:] else []
+        )
+    return []
 
 
-def is_operator(tool: Tool) -> bool:
-    return bool(_operators((tool,)))
+def work_out(sums: list[str], named: list[Tool], tools: Tools, progress: Progress) -> None:
+    """Nothing is called unless the tools can work out the whole sum."""
+    tools = (*named, *tools)
+    calculators = [(tool, p.name) for tool in tools for p in tool.parameters if p.kind == "expression"]
+    for text in sums:
+        if "_" in text:
+            before = progress.done[-1].result if progress.done else next(progress.turn.said(), ("", ""))[1]
+            last = _number_in(before.rpartition("returned:")[2])
+            if progress.due or last is None:
+                raise Declined("I cannot tell which number the last result was")
+            text = text.replace("_", f"({last})" if last < 0 else str(last))
+        tree = ast.parse(text, mode="eval").body
+        steps = [node for node in ast.walk(tree) if isinstance(node, ast.expr) and _literal(node) is None]
+        has_operators = all(_operator(tools, node) for node in steps)
+        with suppress(Waiting):
+            if calculators and (calculators[0][0] in named or not has_operators):
+                progress.make(calculators[0][0], [{calculators[0][1]: text}])
+            elif not has_operators:
+                raise Declined("No tool works out every step of that sum")
+            else:
+                _evaluate(tree, tools, progress)
 
 
-def is_a_sum_for(tools: Tools, text: str) -> bool:
-    operators = _operators(tools)
-    steps = map(_first_step, find_expressions(text) if operators else ())
-    return any(step and step[2] in operators for step in steps)
+def _number_in(result: str) -> float | None:
+    """The one number that a result gives, alone or after an equals sign."""
+    numbers = re.findall(rf"(?<![\w.]){NUMBER}(?!\w|\.\d)", result.rpartition("=")[2], re.IGNORECASE)
+    is_plain = not re.search(
+        r"(?i)error|invalid|fail|illion|thousand|negative|minus|%|-\W", result.rpartition("=")[2]
+    )
+    return to_number(numbers[0]) if len(numbers) == 1 and is_plain else None
 
 
-def work_out_a_sum(turn: Turn, tools: Tools) -> list[Call]:
-    """Give the next step of each expression to the two-number tool for its operator."""
-    sums = find_expressions(turn.question) if _operators(tools) else ()
-    return [step for expression in sums if (step := _next_step(expression, turn, tools))]
-
-
-def on_the_running_total(tool: Tool, given: Json, last_result: str) -> list[Call]:
-    """In "then divide that by 4" the last result comes first, and the new number second."""
-    totals = re.findall(NUMBER, last_result)
-    numbers = [
-        str(given[each.name]) for each in tool.parameters if each.kind == "number" and each.name in given
-    ]
-    return [_call(tool, given, totals[-1], *numbers)] if totals and len(numbers) == 1 else []
-
-
-@lru_cache(maxsize=128)
-def _operators(tools: Tools) -> dict[str, dict[Tool, Json]]:
-    """For each sign, the tools that work it out, with the option that selects it, if they have one."""
-    able: dict[str, dict[Tool, Json]] = {}
-    for tool in tools:
-        if sum(each.kind == "number" for each in tool.parameters) != 2:
-            continue
-        options = [(each.name, option) for each in tool.parameters for option in each.options]
-        for sign, word in OPERATIONS.items():
-            chosen = {
-                name: option
-                for name, option in options
-                if option == sign or stem(word) in with_hints(stems(str(option)))
-            }
-            is_described = (
-                stem(word) in with_hints((tool.nouns | tool.described) - stems("calculate"))
-                and len(tool.parameters) == 2
-            )
-            if chosen or is_described:
-                able.setdefault(sign, {})[tool] = chosen
-    return able
-
-
-def _first_step(expression: str) -> re.Match[str] | None:
-    return next(filter(None, (pattern.search(expression) for pattern in PRECEDENCE)), None)
-
-
-def _next_step(expression: str, turn: Turn, tools: Tools) -> Call | None:
-    while (step := _first_step(expression)) and (able := _operators(tools).get(step[2])):
-        operation = stem(OPERATIONS[step[2]])
-        tool = max(able, key=lambda tool: (tool.is_named_in(turn.question), operation in tool.cues))
-        call = _call(tool, able[tool], step[1], step[3])
-        names = {tool.name for tool in able}
-        done = [each for each in turn.calls if each.name in names and each.input == call.input]
-        if not done:
-            return call
-        if done[-1].failed or not (numbers := re.findall(NUMBER, done[-1].result)):
-            break
-        expression = expression[: step.start()] + numbers[-1] + expression[step.end() :]
+def _literal(node: ast.expr) -> float | None:
+    with suppress(ValueError):
+        return number if isinstance(number := ast.literal_eval(node), int | float) else None
     return None
 
 
-def _call(tool: Tool, given: Json, *operands: str) -> Call:
-    numbers = [each for each in tool.parameters if each.kind == "number"]
-    return tool.call(
-        given | {each.name: each.convert(text) for each, text in zip(numbers, operands, strict=True)}
-    )
+def _evaluate(node: ast.expr, tools: Tools, progress: Progress) -> float | None:
+    if not isinstance(node, ast.BinOp) or not (operator := _operator(tools, node)):
+        return _literal(node)
+    operands, (tool, names, chosen) = [], operator
+    for side in (node.left, node.right):
+        with suppress(Waiting):  # The other side can be worked out in the same round.
+            operands.append(_evaluate(side, tools, progress))
+    if len(operands) < 2:
+        raise Waiting
+    is_whole = any(each.type == "integer" for each in tool.parameters)
+    if any(each is None or (is_whole and each % 1) for each in operands):
+        raise Declined(f"A step did not give one number that {tool.name} takes", tool)
+    given = [int(each) if is_whole and each is not None else each for each in operands]
+    (call,) = progress.make(tool, [chosen | dict(zip(names, given, strict=True))])
+    return None if call.failed else _number_in(call.result)
+
+
+def _operator(tools: Tools, node: ast.expr) -> tuple[Tool, list[str], Json] | None:
+    """The tool for this step, its operands' names in order, and the option that selects the operation."""
+    sign = SIGNS.get(type(node.op), "") if isinstance(node, ast.BinOp) else ""
+    wanted = stems(lexicon.OPERATORS.get(sign, ""))
+    for tool in tools:
+        names = [each.name for each in tool.parameters if each.kind == "number"]
+        chosen = {
+            p.name: op for p in tool.parameters for op in p.enum if op == sign or stems(str(op)) & wanted
+        }
+        said = content_words(tool.summary or tool.name) - stems(f"{lexicon.MATH_WORDS} {' '.join(names)}")
+        if len(names) == 2 == len(tool.parameters) - len(chosen) and (chosen or (said and said <= wanted)):
+            first, second = map(re.escape, names)
+            backwards = rf"\b(?:{first}|first(?: number)?) from\b|\b{second} (?:by|minus|[-/]) {first}\b"
+            is_backwards = re.search(backwards, tool.description) or first in ("divisor", "subtrahend")
+            return tool, names[::-1] if is_backwards else names, chosen
+    return None

@@ -1,154 +1,128 @@
-"""Splitting a question into parts, and ranking the tools for each part."""
+"""Which tool a clause calls. It calls one only if that tool accounts for the whole clause."""
 
 import re
-from dataclasses import dataclass
-from functools import lru_cache
-from itertools import pairwise
+from collections.abc import Sequence
+from contextlib import suppress
 
-from loopkit.simulator.decide.advice import DENIAL
-from loopkit.simulator.decide.arithmetic import find_expressions
-from loopkit.simulator.decide.candidates import Source, candidates, labelled
-from loopkit.simulator.decide.mentions import QUOTED
-from loopkit.simulator.decide.readers import DICTATION
-from loopkit.simulator.decide.tools import Tool, Tools
-from loopkit.simulator.decide.words import (
-    SENTENCE_END,
-    content_words,
-    first_word,
-    is_statement,
-    opens_a_request,
-    stems,
-    with_hints,
-    words,
-)
+from loopkit.simulator.decide import lexicon
+from loopkit.simulator.decide.arguments import bind, values_in
+from loopkit.simulator.decide.clauses import VERBS, Clause
+from loopkit.simulator.decide.progress import Declined, Progress
+from loopkit.simulator.decide.tools import Tool
+from loopkit.simulator.decide.turn import Call
+from loopkit.simulator.decide.words import Stems, clip, content_words
+from loopkit.simulator.wire import Json
 
-# Points for each kind of evidence.
-NAMED, HOLDS_ITS_VALUE, IN_NAME, HINTED, DESCRIBED, VERB = 20, 5, 4, 3, 1, 1
-JOINT = re.compile(rf"(?P<quoted>{QUOTED})|{SENTENCE_END.pattern}|[,;]? (?:and then|and|then|but)\b,? |[,;] ")
-POINTED_AT = re.compile(r"(?i)\b(?:that|this|the (?:first|second|third|last)) (\w+)")
-DENIED_WORD = re.compile(rf"{DENIAL} \w+")
-WEATHER = with_hints(stems("weather"))
-NEEDED_FIRST = re.compile(r" (?:in|at|of) the (\w+) of ")  # "The weather in the capital of Peru"
-HOW_MUCH = re.compile(r"(?i)how much (?=is|are)")
-FUTURE = re.compile(r"(?i)\b(?:tomorrow|weekend|next \w+day|next week)\b")
-SEQUEL = re.compile(r"(?i)\b(?:then|after|afterwards|finally)\b")
+Step = tuple[Tool, list[Json]]
+LONGEST_CHAIN = 12
+UNMISTAKABLE = frozenset({"id", "email", "path", "url"})
+ASKS_FOR_A_LIST = re.compile(r"(?i)(?:find|search|list|which|look)\b(?!.*\b(?:read|open|say|says)\b)")
 
 
-@dataclass(frozen=True)
-class Part:
-    text: str
-    tools: Tools  # Those that suit it, best first.
-    waits: bool  # It has to wait for the results of the parts before it.
+def inputs_for(tool: Tool, clause: Clause, context: list[str], tolerated: int = 0) -> list[Json]:
+    """One input for each call. A lookup may overlook a few words, but no value and no negation."""
+    values, unexplained = bind(tool, clause)
+    for each in tool.parameters:
+        if each not in values and (each.is_required or each.enum):
+            found = next(filter(None, (values_in(text, tool, each) for text in context)), [])
+            if len(found) == 1 or (found and each.kind == "id" and not clause.tokens):
+                values[each] = found
+            elif each.is_required:
+                raise Declined(f"I found no value for `{each.name}` that I am sure of", tool)
+    for phrase in unexplained:
+        said = phrase.values[0].lower()
+        tolerated -= len(said.split()) * (said != "today" or tool.has_side_effects)
+        is_a_value = phrase.kind not in ("words", "vague") and said != "today"
+        if tolerated < 0 or is_a_value or said in lexicon.NEGATIONS | {"yesterday", "last", "next", "ago"}:
+            raise Declined(f'I cannot tell what "{clip(phrase.values[0], 60)}" means for {tool.name}', tool)
+    shared = {each.name: found if each.is_list else found[0] for each, found in values.items()}
+    several = [each for each in values if values[each][1:] and not each.is_list]
+    if several[1:]:
+        raise Declined("I cannot tell which values belong together", tool)
+    shared = {each.name: shared[each.name] for each in tool.parameters if each in values}
+    return [shared | {each.name: value} for each in several for value in values[each]] or [shared]
 
 
-@lru_cache(maxsize=256)
-def parts_of(question: str, tools: Tools) -> tuple[Part, ...]:
-    spans = [(0, 0)]
-    for start, end in _clauses(question, tools):
-        first, last = spans[-1]
-        if first == last or _starts_a_part(question[start:end], question[first:start], tools):
-            spans.append((start, end))
-        else:
-            spans[-1] = first, end
-    return tuple(
-        Part(
-            question[start:end],
-            rank(question[start:end], tools),
-            bool(SEQUEL.search(question, last, start + 8)),
+def choose(clause: Clause, tools: Sequence[Tool], said: Stems, context: list[str]) -> Step:
+    """The one tool that fits best. The more words of the clause it matches, the more it may overlook."""
+    fitting, refusals = {}, []
+    merit = {tool: tool.relevance(said) + 3 * (clause.verb in tool.verbs) for tool in tools}
+    for tool in sorted(tools, key=lambda tool: -merit[tool]):
+        if 0 < 3 * merit[tool] < max(merit.values()) and "id" not in clause.kinds:
+            continue  # A much better tool was meant.
+        matched = len(said & tool.trigger_words) or int(any(each.relevance(said) for each in tools))
+        tolerated = (
+            matched - (not tool.parameters) + 20 * bool(clause.kinds & UNMISTAKABLE and tool.parameters)
         )
-        for (_, last), (start, end) in pairwise(spans)
+        try:
+            fitting[tool] = inputs_for(
+                tool, clause, context, tolerated * (matched and not tool.has_side_effects)
+            )
+        except Declined as refusal:
+            refusals += [refusal] if tool.relevance(said) or tool.has_side_effects else []
+    rank = {tool: (any(inputs), merit[tool]) for tool, inputs in fitting.items()}
+    best = [tool for tool in rank if rank[tool] == max(rank.values())]
+    if not best:
+        raise next(iter(refusals), Declined())
+    if best[1:] and said & best[0].trigger_words == said & best[1].trigger_words:
+        raise Declined(f"It fits {best[0].name} and {best[1].name} equally", best[0])
+    return best[0], fitting[best[0]]
+
+
+def look_up(clause: Clause, tools: list[Tool], said: Stems, context: list[str], progress: Progress) -> None:
+    """Call tools that only read, until they and their results have covered the words of the clause."""
+    step: Step | None = choose(clause, _candidates(clause, tools, said), said, context)
+    results: list[Call] = []
+    while step and len(results) < LONGEST_CHAIN + len(step[1]):
+        results += progress.make(*step)
+        said -= step[0].trigger_words
+        found = content_words(" ".join(call.result for call in results))
+        # "Depot D-3" answers "Which depot?", and is only a step towards "When does the depot close?".
+        said -= found - step[0].rivals_words if said & content_words(clause.text) - found else found
+        step = _next_step(clause, tools, said, results)
+
+
+def _candidates(clause: Clause, tools: list[Tool], said: Stems) -> list[Tool]:
+    is_a_verb = clause.verb in VERBS or lexicon.DETERMINERS & {*clause.words[1:2]} or "id" in clause.kinds
+    if clause.mood == "order" and is_a_verb and (task := content_words(clause.verb)):
+        tools = [tool for tool in tools if task <= tool.trigger_words]  # "Write about rain" is no lookup.
+    if re.match(r"(?i)why|how (?:do|can|to) |what (?:happens|if)", clause.text) and "id" not in clause.kinds:
+        tools = [tool for tool in tools if tool.is_search]
+    if wanted := [tool for tool in tools if tool.relevance(said)]:
+        needed = frozenset().union(
+            *(each.labels for tool in wanted for each in tool.parameters if each.kind == "number")
+        )
+        return wanted + [tool for tool in tools if needed & tool.described and tool not in wanted]
+    # "Look up K-17" names no subject, so it goes to the one tool that takes such a value.
+    kinds = {"id", "path", "url", "other"} if clause.kinds & UNMISTAKABLE else {"person", "query", "title"}
+    is_a_lookup = clause.verb in ("look", "find") or (
+        clause.kinds & UNMISTAKABLE and clause.verb in lexicon.FILLER
     )
+    return [tool for tool in tools if is_a_lookup and any(each.kind in kinds for each in tool.parameters)]
 
 
-@lru_cache(maxsize=512)
-def rank(text: str, tools: Tools) -> Tools:
-    scores = {tool: _score(text, tool) for tool in tools}
-    suited = [tool for tool in tools if scores[tool] > 0]
-    if len(suited) > 1:
-        suited.sort(key=lambda tool: (scores[tool], _likeness(text, tool.name)), reverse=True)
-    return tuple(suited)
-
-
-def is_ruled_out(text: str, tool: Tool) -> bool:
-    """Its description says that it is not for this."""
-    return bool(tool.advice.not_for & _gist(text))
-
-
-def _score(text: str, tool: Tool) -> int:
-    asking = DICTATION.split(text, maxsplit=1)[0] if "text" in tool.kinds else text
-    is_named, said = tool.is_named_in(text), _gist(asking)
-    if not is_named and (is_ruled_out(asking, tool) or (tool.acts and not _is_asked_for(tool, asking))):
-        return 0
-    return (
-        NAMED * is_named
-        + HOLDS_ITS_VALUE * _holds_its_value(tool, text)
-        + IN_NAME * len(said & tool.nouns)
-        + IN_NAME * any(stems(noun) & tool.nouns for noun in NEEDED_FIRST.findall(asking))
-        + HINTED * bool((said - tool.nouns) & tool.cues)
-        + VERB * tool.acts * bool(said & tool.cues)
-        + DESCRIBED * len(said & tool.described)
+def _next_step(clause: Clause, tools: list[Tool], said: Stems, results: list[Call]) -> Step | None:
+    """A lookup for a word that is still open, a step towards one, or the record that a result points to."""
+    used = {call.name for call in results}
+    wanted = [tool for tool in tools if tool.name not in used and tool.relevance(said)]
+    found, seen = (
+        [call.result for call in reversed(results) if not call.failed],
+        [call.input for call in results],
     )
-
-
-@lru_cache(maxsize=512)
-def _gist(text: str) -> frozenset[str]:
-    """The telling words, given that "how much is" asks for a worth and tomorrow's weather is a forecast."""
-    said = content_words(HOW_MUCH.sub("worth ", text))
-    return (said - WEATHER) | {"forecast"} if said & WEATHER and FUTURE.search(text) else said
-
-
-def _likeness(text: str, name: str) -> float:
-    """Between equals, prefer the name that leaves the least unsaid and has its words in the text's order."""
-    said, parts = words(text), words(name)
-    places = [said.index(word) for word in parts if word in said]
-    return (len(places) - (places != sorted(places)) / 2) / (len(parts) + 1)
-
-
-def _holds_its_value(tool: Tool, text: str) -> bool:
-    """An id, "that note", an address or a sum in the text points at the tool that takes one."""
-    for parameter in tool.required:
-        if parameter.kind == "expression":
-            return bool(find_expressions(text))
-        if parameter.kind == "id":
-            source = Source(text, tool)
-            pointed_at = content_words(" ".join(POINTED_AT.findall(text)))
-            has_id = any(each.kind == "id" for each in candidates(parameter, source))
-            return has_id or bool(labelled(parameter, source) or pointed_at & parameter.nouns)
-        if parameter.kind in ("url", "path", "email"):
-            return bool(Source(text, tool).mentions(parameter.kind))
-    return False
-
-
-def _is_asked_for(tool: Tool, text: str) -> bool:
-    """A tool that changes something needs its verb: asking about a note must not delete it."""
-    text = DENIED_WORD.sub("", text)
-    verbs = with_hints(stems(first_word(tool.name)))
-    return bool(verbs & stems(text) or content_words(first_word(text)) & tool.cues)  # "Email Ada ..."
-
-
-def _clauses(question: str, tools: Tools) -> list[tuple[int, int]]:
-    """Quotations stay whole, and so does whatever is dictated to a tool."""
-    spans, start = [], 0
-    for joint in JOINT.finditer(question):
-        if joint["quoted"]:
-            continue
-        clause = question[start : joint.end()]
-        is_dictation = DICTATION.search(clause) or DICTATION.match(question, joint.start())
-        if is_dictation and any("text" in tool.kinds for tool in rank(clause, tools)[:1]):
-            break
-        spans.append((start, joint.start()))
-        start = joint.end()
-    return [(start, end) for start, end in [*spans, (start, len(question))] if start < end]
-
-
-def _starts_a_part(clause: str, so_far: str, tools: Tools) -> bool:
-    """Anything else continues a list, as "Lima" does after "the weather in Oslo"."""
-    if so_far.rstrip().endswith((".", "?", "!")):
-        # A statement stays with the request if it supplies an argument: "Check the lock. The code is 12."
-        needs = [each.nouns for tool in rank(so_far[:200], tools)[:1] for each in tool.parameters]
-        return not (is_statement(clause) and any(nouns & content_words(clause) for nouns in needs))
-    if " " in clause and opens_a_request(re.sub(r"^(?:also|please|then) ", "", clause)):
-        return True
-    is_cued = any(content_words(clause) & tool.cues or tool.is_named_in(clause) for tool in tools)
-    current = rank(so_far[:200], tools)[:1] if is_cued and ": " not in so_far else ()
-    return bool(current) and (rank(clause, tools)[:1] != current or bool(SEQUEL.search(so_far[-8:])))
+    is_a_hit = (
+        any(tool.is_search and tool.name == results[0].name for tool in tools) and not results[0].on_server
+    )
+    unmet = content_words(clip(clause.source)) - content_words(" ".join([*found, *used, results[0].key]))
+    is_reading = is_a_hit and not ASKS_FOR_A_LIST.match(clause.text) and (unmet or len(used) == 1)
+    for tool in [*wanted, *tools]:
+        with suppress(Declined):
+            if tool in wanted and "and" in clause.words and said & tool.named:  # "Weather and time in Oslo".
+                return tool, inputs_for(tool, clause, [], 3)
+        is_a_step = tool.name not in used and (wanted or ("who" in clause.words and "nam" in tool.described))
+        with suppress(Declined):
+            if tool in wanted or ((is_a_step or is_reading) and any(p.kind == "id" for p in tool.parameters)):
+                if fresh := [
+                    each for each in inputs_for(tool, Clause("", ()), found) if each and each not in seen
+                ]:
+                    return tool, fresh[:1] if is_a_hit else fresh
+    return None

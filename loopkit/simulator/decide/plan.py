@@ -1,182 +1,155 @@
-"""Which calls come next. The first rule that has any to make decides."""
+"""Which calls come next: each clause of the question gets its calls, or is declined."""
 
 import re
-from collections.abc import Callable
-from dataclasses import replace
+from contextlib import suppress
+from itertools import islice
 
 from loopkit.simulator.decide import lexicon
-from loopkit.simulator.decide.advice import forbids
-from loopkit.simulator.decide.arguments import complete_calls, fill, with_blanks
-from loopkit.simulator.decide.arithmetic import is_operator, work_out_a_sum
-from loopkit.simulator.decide.chain import MOST_RESULTS_READ, follow_a_result
-from loopkit.simulator.decide.choose import is_ruled_out, parts_of, rank
-from loopkit.simulator.decide.mentions import without_json_quotes
-from loopkit.simulator.decide.parts import TAKES_A_RESULT, from_history, serve_each_part
+from loopkit.simulator.decide.arithmetic import read_sums, work_out
+from loopkit.simulator.decide.choose import choose, inputs_for, look_up
+from loopkit.simulator.decide.clauses import ASKING, Clause, read_clauses
+from loopkit.simulator.decide.progress import Declined, Progress, Waiting
 from loopkit.simulator.decide.recall import recall
-from loopkit.simulator.decide.talk import needs_no_tool
 from loopkit.simulator.decide.tools import Tool, Tools
-from loopkit.simulator.decide.turn import Call, Turn
-from loopkit.simulator.decide.words import clip, is_statement, respelled, words
+from loopkit.simulator.decide.turn import Turn
+from loopkit.simulator.decide.words import MOST_TOKENS, clip, content_words, sentences, stems, tokenize
+from loopkit.simulator.decide.written import read_calls
 
-RETRY_MAY_HELP = re.compile(r"(?i)\b(?:re-?try|try(?:ing)? (?:it |once )?again|temporar|transient)")
-RETRY_IS_USELESS = re.compile(
-    r"(?i)(?:not|n't|never|no (?:point|use)(?: in)?) (?:help|re-?try|try|temporary)|\bpermanent|again with\b"
-)
-READS_AS_A_FAILURE = re.compile(r"(?i).{0,30}\b(?:error|fail|incorrect|invalid)")
-CORRECTION = re.compile(r"""(?i)(?:did you mean|correct \w+ is|again with) ["']([^"']{1,100})["']""")
-ELLIPSIS = re.compile(
-    r"(?i)^(?:ok,? )?(?:and|now|also|no,) |\b(?:what about|how about|same for|i meant|instead)\b"
-    r"|^\w+(?: \w+)?\?$"
-)
-ASKS_FOR_A_TOOL = re.compile(r"(?i)\b(?:use|using|call|with) (?:a|the|your|available) (?:\w+ )?tools?\b")
-ASKS_FOR_ANYTHING = re.compile(r"(?i)\b(?:details|info|information|tell me) (?:about|on) ")
-ASKS_ABOUT_THE_USER = re.compile(r"(?i)\bmy name\b|\bam i\b")
+Refusals = dict[Clause, Declined]
+MOST_CLAUSES = 30
+REFERS_BACK = frozenset({"it", "its", "that", "their", "them", "there", "his", "her", "him", "result"})
+FOLLOW_UP = re.compile(r"(?i).{0,9}\b(?:and|what about|how about|same for|i meant|now) .{1,40}|\S+(?: \S+)?")
+FORBIDS = r"(?im)(?:^|[.!?] )(?:never|do not|don't) (?:call|use) (?:the )?(?:`?{}`?|(?:any )?tools)(?!`? ?\w)"
+SETS_A_CONDITION = re.compile(r"(?i)\b(?:only|never|not|don't|unless|if|before|after|ask|without|limit)\b")
+NEEDS_CONSENT = re.compile(r"(?i)\b(?:confirm|confirmation (?:before|first)|approval|permission|read.only)\b")
+PASSED = re.compile(r"(?is)(?!.*(?:\b(?:false|no|not|denied)\b|n't)).*\b(?:true|yes|eligible|approved)\b")
 
 
-def plan(turn: Turn, tools: Tools) -> list[Call]:
-    orders = f"{turn.system}\n{turn.question}"
-    tools = tuple(tool for tool in tools if not forbids(orders, tool.name))
-    if not tools or forbids(orders):
-        return []
-    rules = [obey_the_system_prompt] if needs_no_tool(turn.question) else RULES
-    return next((calls for rule in rules if (calls := rule(turn, tools))), [])
+def plan(turn: Turn, tools: Tools) -> tuple[Progress, Refusals]:
+    clauses, progress, refusals = read_clauses(turn.question, tools), Progress(turn), Refusals()
+    if len(clauses) > MOST_CLAUSES or len(tokenize(turn.question)) == MOST_TOKENS:
+        return progress, dict.fromkeys(clauses[:1], Declined("The question is too long for me"))
+    if re.search(FORBIDS.format(r"\S+"), orders := f"{turn.system}\n{clip(turn.question)}"):
+        tools = tuple(tool for tool in tools if not re.search(FORBIDS.format(re.escape(tool.name)), orders))
+    for clause in clauses:
+        # Only lookups that do not depend on each other are made together.
+        changes = (
+            t for t in tools if clause.verb in t.actions or any(t.name == c.name for c in progress.due)
+        )
+        depends = (REFERS_BACK & {*clause.words} and "is it" not in clause.text) or any(
+            tool.has_side_effects for tool in changes
+        )
+        if progress.due and depends and "call" not in clause.kinds:
+            break
+        try:
+            with suppress(Waiting):
+                _serve(clause, [each for each in clauses if each is not clause], tools, progress)
+        except Declined as refusal:
+            refusals[clause] = refusal
+    return progress, refusals
 
 
-def forced_plan(turn: Turn, tools: Tools, name: str | None) -> list[Call]:
-    """With nothing left to look up, a forced model hands in its answer or repeats itself."""
-    allowed = tuple(tool for tool in tools if name in (None, tool.name))
-    answers = tuple(tool for tool in allowed if tool.takes_the_answer)
-    lookups = tuple(tool for tool in allowed if tool not in answers)
-    if (calls := plan(turn, lookups)) or not allowed:
-        return calls
-    if not turn.calls:
-        untried = [tool for tool in lookups if not _is_familiar(tool) and complete_calls(tool, turn.question)]
-        return _best_effort(turn, tuple(untried) or answers or allowed)
-    own = {tool.name for tool in lookups if not tool.on_server and not answers}
-    return [call for call in turn.calls if call.name in own][-1:] or _best_effort(turn, answers or allowed)
+def _serve(clause: Clause, others: list[Clause], tools: Tools, progress: Progress) -> None:
+    if clause.mood in ("negation", "statement") or not tools:
+        raise Declined
+    if clause.mood != "condition" and any(each.mood == "condition" for each in others):
+        raise Declined("I do not judge conditions")
+    if "call" not in clause.kinds and (sums := read_sums(clause.text)):
+        return work_out(sums, [tool for tool in tools if tool.is_named_in(clause.source)], tools, progress)
+    context = [call.result for call in reversed(progress.done) if not call.failed]
+    context += [" . ".join(each.text for each in others if each.mood != "negation")]
+    context += [text for _, text in islice(progress.turn.said(), 4 if REFERS_BACK & {*clause.words} else 0)]
+    is_an_order = clause.mood == "order"
+    is_meant = len(tools) == 1 and "tool" in clause.words
+    named = [tool for tool in tools if is_an_order and (is_meant or tool.is_named_in(clause.text))]
+    named = [
+        tool
+        for tool in named
+        if not tool.has_side_effects or clause.verb in lexicon.NAMING_VERBS or "call" in clause.kinds
+    ]
+    ordered = named or [tool for tool in tools if is_an_order and clause.verb in tool.actions]
+    if any(tool.has_side_effects for tool in ordered) and any(_casts_doubt(each, tools) for each in others):
+        raise Declined("The rest of the question leaves that change in doubt", ordered[0])
+    for tool, arguments in read_calls(clause, tools) if "call" in clause.kinds else ():
+        with suppress(Waiting):
+            progress.make(tool, [arguments])
+    for tool in () if "call" in clause.kinds else named:
+        is_served = any(call.name == tool.name for call in progress.done + progress.due)
+        with suppress(Waiting):
+            if not is_served or re.search(r"[A-Z\d\"']", clause.text[1:]):
+                progress.make(
+                    tool,
+                    inputs_for(tool, clause, context, 20 * (not tool.has_side_effects))
+                    if tool.parameters
+                    else [{}],
+                )
+    if ordered and not named and (clause.verb != "open" or "id" not in clause.kinds):
+        _change(clause, ordered, tools, context, progress)
+    elif not named:
+        _ask(clause, [tool for tool in tools if not tool.has_side_effects], context, progress)
 
 
-def obey_the_system_prompt(turn: Turn, tools: Tools) -> list[Call]:
-    """An order such as "Call get_user first" holds whatever the question is."""
-    used = {call.name for call in turn.calls}
-    due = [tool for tool in tools if tool.advice.comes_first and not tool.acts and tool.name not in used]
-    if not due:
-        return []
-    tool = min(due, key=lambda tool: turn.system.find(tool.name))
-    if turn.calls and TAKES_A_RESULT.search(turn.system):
-        return list(complete_calls(tool, without_json_quotes(turn.calls[-1].result)))
-    if is_operator(tool) or tool.takes_the_answer or tool in rank(turn.question, tools)[:1]:
-        return []  # A later rule knows better what to give it.
-    return list(complete_calls(tool, turn.question))
+def _ask(clause: Clause, tools: list[Tool], context: list[str], progress: Progress) -> None:
+    said = clause.stems
+    if FOLLOW_UP.fullmatch(clause.source) and not any(tool.relevance(said) for tool in tools):
+        before = next((text for role, text in progress.turn.said() if role == "user"), "")
+        said |= content_words(before)  # "And in Lima?" has the subject of the question before it.
+    try:
+        look_up(clause, tools, said, context, progress)
+    except Declined as refusal:
+        search = next((tool for tool in tools if tool.is_general_search and not said & tool.not_for), None)
+        is_open = (
+            clause.verb in ASKING | {"tell", "find"} or "tool" in search.name if search else False
+        ) and not re.search(r"(?i)\bmy\b|\bi\b", clause.text)
+        is_open = is_open and not progress.done + progress.due
+        if not search or not is_open or refusal.tool or recall(clause, progress.turn):
+            raise
+        try:
+            look_up(clause, tools, said | search.described, context, progress)
+        except Declined:
+            progress.make(search, inputs_for(search, read_clauses(f"search for: {clause.text}")[0], []))
 
 
-def retry_once(turn: Turn, tools: Tools) -> list[Call]:
-    """Repeat a failed call if its error says that another try may help, or offers a corrected value."""
-    calls = []
-    for call in turn.last_round:
-        has_failed = call.failed or READS_AS_A_FAILURE.match(call.result)
-        if not has_failed or call.on_server or all(tool.name != call.name for tool in tools):
-            continue
-        if len(call.input) == 1 and (correction := CORRECTION.search(call.result)):
-            corrected = Call(call.name, dict.fromkeys(call.input, correction[1]))
-            calls += [] if turn.times_made[corrected.key] else [corrected]
-        elif RETRY_MAY_HELP.search(call.result) and not RETRY_IS_USELESS.search(call.result):
-            calls += [call] if turn.times_made[call.key] == 1 else []
-    return calls
+def _change(
+    clause: Clause, ordered: list[Tool], tools: Tools, context: list[str], progress: Progress
+) -> None:
+    """A description may ask for a check first. No other condition on a change can be judged."""
+    tool, inputs = choose(clause, ordered, clause.stems, context)
+    if (
+        not (any(inputs) and stems(clause.verb) <= stems(" ".join(tool.verbs)))
+        and len(clause.stems & tool.vocabulary) < 2
+    ):
+        raise Declined("That does not say plainly what to change", tool)
+    rules = [each for each in sentences(progress.turn.system) if stems(each) & tool.named]
+    is_limited = any(map(SETS_A_CONDITION.search, rules)) or "only" in tool.description.lower()
+    for check in (
+        each for each in tools if each.is_named_in(tool.description) or tool.is_named_in(each.description)
+    ):
+        if not check.has_side_effects and SETS_A_CONDITION.search(tool.description + check.description):
+            results = progress.make(check, inputs_for(check, Clause("", ()), [clause.text, *context]))
+            is_limited = not all(PASSED.match(call.result) for call in results)
+    if is_limited or NEEDS_CONSENT.search(f"{progress.turn.system} {tool.description}"):
+        raise Declined(f"I cannot tell that the conditions for {tool.name} are met", tool)
+    progress.make(tool, inputs)
 
 
-def continue_the_last_question(turn: Turn, tools: Tools) -> list[Call]:
-    """Send "And in Lima?" to the tool that was used last, and "Open the second one" to a hit it listed."""
-    if turn.calls or any(part.tools for part in parts_of(turn.question, tools)):
-        return []
-    last = next((block for _, block in turn.recent() if block.get("type") == "tool_use"), {})
-    said_last = next((block.get("text", "") for role, block in turn.recent() if role == "assistant"), "")
-    for tool in tools:
-        if said_last.endswith(f"{tool.name} needs.") and "?" not in turn.question:  # It asked for a value.
-            return list(complete_calls(tool, turn.question))
-        if tool.name == last.get("name") and ELLIPSIS.search(turn.question):
-            return [tool.call(last["input"] | each) for each in fill(tool, turn.question) if each]
-    if last and not lexicon.READING_WORDS.isdisjoint(words(turn.question)[:1]):
-        fetchers = [tool for tool in tools if "id" in tool.kinds and not tool.acts]
-        return next((calls for tool in fetchers if (calls := from_history(tool, turn.question, turn))), [])
-    return []
-
-
-def read_through_typos(turn: Turn, tools: Tools) -> list[Call]:
-    if any(part.tools for part in parts_of(turn.question, tools)):
-        return []
-    question = respelled(turn.question, frozenset().union(*(tool.cues for tool in tools)))
-    return serve_each_part(replace(turn, question=question), tools) if question != turn.question else []
-
-
-def take_any_that_fits(turn: Turn, tools: Tools) -> list[Call]:
-    """Some requests call for a tool without saying which."""
-    for tool in () if turn.calls else tools:
-        calls = complete_calls(tool, turn.question) if _is_invited(tool, turn) else ()
-        if calls and not recall(turn.question, turn):
-            return list(calls)
-    return []
-
-
-def search_as_a_last_resort(turn: Turn, tools: Tools) -> list[Call]:
-    """A search whose description says when to use it gets the questions that nothing else answers."""
-    search = next((tool for tool in tools if tool.catches_all), None)
-    if not search or turn.calls or is_ruled_out(turn.question, search):
-        return []
-    for part in parts_of(turn.question, tools):
-        if not (is_statement(part.text) or needs_no_tool(part.text)):
-            is_personal = ASKS_ABOUT_THE_USER.search(part.text) or recall(part.text, turn)
-            return [] if is_personal else list(complete_calls(search, part.text))
-    return []
-
-
-def hand_in_the_answer(turn: Turn, tools: Tools) -> list[Call]:
-    """The system prompt may ask for the answer to be given through a tool."""
-    wanted = tuple(tool for tool in tools if tool.takes_the_answer and tool.advice.is_mentioned)
-    is_given = any(call.name == tool.name for tool in wanted for call in turn.calls)
-    return _best_effort(turn, wanted) if wanted and not is_given else []
-
-
-RULES: list[Callable[[Turn, Tools], list[Call]]] = [
-    obey_the_system_prompt,
-    retry_once,
-    work_out_a_sum,
-    serve_each_part,
-    follow_a_result,
-    read_through_typos,
-    continue_the_last_question,
-    search_as_a_last_resort,
-    take_any_that_fits,
-    hand_in_the_answer,
-]
-
-
-def _is_invited(tool: Tool, turn: Turn) -> bool:
-    if tool.takes_the_answer or tool.acts or is_ruled_out(turn.question, tool):
+def _casts_doubt(clause: Clause, tools: Tools) -> bool:
+    """Whether this clause could hold back an order that stands beside it."""
+    actions = set[str]().union(*(tool.actions for tool in tools))
+    if clause.mood == "order" and (
+        clause.verb in actions or "call" in clause.kinds or read_sums(clause.text)
+    ):
         return False
-    if tool.advice.is_demanded or ASKS_FOR_A_TOOL.search(turn.question):
+    if clause.mood == "condition" or {*clause.words} & {*lexicon.HEDGES, "said", "mean", "mind", "tomorrow"}:
         return True
-    if _is_familiar(tool) or (is_statement(turn.question) and "text" not in tool.kinds):
-        return False
-    return not tool.nouns or tool.advice.is_mentioned or bool(ASKS_FOR_ANYTHING.search(turn.question))
-
-
-def _is_familiar(tool: Tool) -> bool:
-    """A subject that the lexicon knows, such as weather, would have been recognised in the question."""
-    return tool.cues != tool.nouns
-
-
-def _best_effort(turn: Turn, allowed: Tools) -> list[Call]:
-    """The most suitable tool, with blanks for whatever the turn does not give."""
-    text = clip("\n".join([*map(_as_labelled_values, turn.calls[-MOST_RESULTS_READ:]), turn.question]))
-    order = (*rank(text, allowed), *allowed)
-    tool = min(order, key=lambda tool: not complete_calls(tool, text))
-    results = clip("\n".join(call.result for call in turn.calls)) or text
-    given = {name: results if value == text else value for name, value in fill(tool, text)[0].items()}
-    return [tool.call(with_blanks(tool.parameters, given))]
-
-
-def _as_labelled_values(call: Call) -> str:
-    """A tool's name says what its result is: "country Mexico" for get_user_country."""
-    pairs = [("".join(words(call.name)[-1:]), without_json_quotes(call.result)), *call.input.items()]
-    return ". ".join(f"{label} {value}" for label, value in pairs)
+    if clause.mood == "statement":
+        return bool(actions & {*clause.words[1:]} and {"t", "not", "will", "ll"} & {*clause.words})
+    is_a_lookup = clause.verb in lexicon.READ_VERBS | lexicon.QUESTION_WORDS | lexicon.NAMING_VERBS
+    is_a_remark = clause.verb in lexicon.REMARK_VERBS - {"keep"} or re.match(
+        r"(?i)do not answer", clause.text
+    )
+    return not (
+        is_a_remark
+        or clause.verb in ("find", "look")
+        or (is_a_lookup and any(tool.relevance(clause.stems) for tool in tools))
+    )

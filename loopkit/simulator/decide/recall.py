@@ -1,74 +1,60 @@
-"""Finding a fact in what the request carries: the only memory that the model has."""
+"""Quoting a fact from what the request carries: the only memory that the model has."""
 
 import re
 from functools import lru_cache
 from itertools import chain
 
+from loopkit.simulator.decide import lexicon
+from loopkit.simulator.decide.clauses import ASKING, Clause
 from loopkit.simulator.decide.turn import Turn
-from loopkit.simulator.decide.words import content_words, is_statement, opens_a_request, sentences, stems
+from loopkit.simulator.decide.words import Stems, clip, sentences, stems, with_related
 
-NOT_TOLD = "I have not been told that in this conversation, so I do not know."
-CANNOT_ANSWER = "I am a simulator, not a language model, so I cannot answer that."
-STOCK_PHRASE = re.compile(
-    r"I have not been told|I have no tool|I am a simulator|(?:Next, )?I will use"
-)  # Not facts.
-PERSONAL = re.compile(
-    r"(?i)\b(?:my|our|earlier|remind|remember|recall|(?:am|do|did|was|have) (?:i|we)|did you)\b"
+PERSONAL = re.compile(r"(?i)\b(?:my|our|(?:am|do|did|was|have) (?:i|we)|i (?:said|told|live|work|like))\b")
+ASKS_FOR_A_FACT = re.compile(r"(?i)wh|how (?!do|can|to)|(?:tell|remind) me|do you (?:remember|know|recall)")
+GIVES_A_NAME = re.compile(r"(?i:\bmy name is|\bcall me) |\bI(?: am|['’]m) [A-Z]\w+\b(?<!ian|ish|ese|can)")
+CORRECTS = re.compile(
+    r"(?i)\b(?:actually|moved|changed|now|no longer|instead|sorry|meant|correction|wrong)\b"
 )
-INTRODUCTION = re.compile(r"\b(?:I am|I['’]m|[Cc]all me|[Tt]his is) [A-Z]")
-SWAPS = {"my": "your", "our": "your", "mine": "yours", "i am": "you are", "i was": "you were"}
-SWAPS |= {"i'm": "you're", "i": "you", "me": "you", "we": "you"}
-FIRST_PERSON = re.compile(rf"(?i)\b(?:{'|'.join(SWAPS)})\b(?![-.]\w)")
-ABOUT_ASKING = stems("remind remember recall told mention mentioned gave ask asked repeat")
+NOT_A_FACT = re.compile(r"(?i)\?|simulator|not been told|I will use|said: |^(?:his|her|their|he|she|tell) ")
+SUBJECT = re.compile(r"(?i)(?:\w+,? )??(?:my|your|our|the) ((?:[\w'’]+ ){1,4}?(?=(?:is|are|was)\b)|\w+)")
+GRAMMAR = stems(" ".join(ASKING | lexicon.DETERMINERS | lexicon.SUBJECTS) + " s m me of in at on for to user")
+GRAMMAR |= stems("again tell told remind remember recall know ask say said mention earlier give gave new")
+SPEAKERS = {"user": "You", "assistant": "I", "tool": "A tool", "system": "The system prompt"}
 
 
-def is_about_the_conversation(question: str) -> bool:
-    return bool(PERSONAL.search(question))
-
-
-def recall(question: str, turn: Turn) -> str:
-    """The newest sentence that covers most of what the question asks about; "" if there is none."""
-    wanted = _subject(question)
-    if not wanted:
+def recall(clause: Clause, turn: Turn) -> str:
+    """The newest sentence that holds every word of the question and has the same subject; else nothing."""
+    asked = stems("name" if re.search(r"(?i)who (?:am i|i am)", clause.text) else clause.text) - GRAMMAR
+    # In "What city do I live in?", an answer need not say "city".
+    needed = stems(re.sub(r"(?i).*\b(?:do|did|am) i\b", "", clause.text)) & asked or asked
+    if re.fullmatch(r"(?i)what did i (?:just )?(?:say|ask)", clause.text):
+        return next((f'You said: "{clip(text, 500)}"' for role, text in turn.said() if role == "user"), "")
+    if not needed or not ASKS_FOR_A_FACT.match(clause.text):
         return ""
-    best, most = "", len(wanted) * 0.6
-    is_about_the_model = re.search(r"(?i)\byour\b", question) and not is_about_the_conversation(question)
-    stated = " ".join(filter(is_statement, sentences(turn.question)))
-    said = () if is_about_the_model else chain([("user", stated)], turn.said())
-    for role, text in chain(said, [("system", turn.system)]):
-        for sentence, known in _facts(text):
-            # A sentence that only repeats the question holds no answer.
-            if (shared := len(wanted & known)) > most and (known - wanted or any(map(str.isdigit, sentence))):
-                best, most = _addressed_to_the_user(sentence) if role == "user" else sentence, shared
-        if most == len(wanted):
-            break
-    return best
-
-
-def _subject(question: str) -> frozenset[str]:
-    """The words that an answer has to share: "live" for "What city do I live in?"."""
-    if re.search(r"(?i)\bwho am i\b|\bam i called\b", question):
-        return stems("name")
-    narrowed = re.search(r"(?i)\bmy .*|(?<=\bdo i ).*", question)
-    return content_words(narrowed[0] if narrowed else question) - ABOUT_ASKING
+    is_mine, is_yours, correction = PERSONAL.search(clause.text), {"you", "your"} & {*clause.words}, ""
+    earlier = chain(
+        [("user", turn.question[: clause.tokens[0].start])], turn.said() if is_mine or not is_yours else ()
+    )
+    for role, text in chain(earlier, [("system", turn.system)]):
+        owner = {"user": "i my me we our remember", "system": "user"}.get(role, "you your")
+        for sentence, fact, said, subject in _facts(text):
+            is_met = all(with_related(frozenset([each])) & said for each in needed)
+            is_its_owner = not is_mine or role == "tool" or said & stems(owner)
+            is_new = said - asked - GRAMMAR or re.search(r"\d", fact)
+            fits = is_met and is_its_owner and is_new and subject <= with_related(asked)
+            if GIVES_A_NAME.search(fact) if is_mine and role == "user" and asked == stems("name") else fits:
+                return f'{SPEAKERS.get(role, "It")} said: "{clip(sentence, 500)}"{correction}'
+            if role == "user" and not correction and CORRECTS.search(fact):
+                correction = f' Later you said: "{clip(sentence, 500)}"'
+    return ""
 
 
 @lru_cache(maxsize=4096)
-def _facts(text: str) -> tuple[tuple[str, frozenset[str]], ...]:
-    facts = []
-    for sentence in reversed(sentences(text)):
-        asks = "?" in sentence or (opens_a_request(sentence) and not is_statement(sentence))
-        is_introduction = bool(INTRODUCTION.search(sentence)) and "?" not in sentence
-        if (is_introduction or not asks) and not STOCK_PHRASE.match(sentence):
-            facts.append(
-                (sentence, content_words(sentence) | (stems("name") if is_introduction else frozenset()))
-            )
-    return tuple(facts)
-
-
-def _addressed_to_the_user(sentence: str) -> str:
-    sentence = re.sub(
-        r"(?i)^(?:(?:hi|hello|hey)\W+)?(?:(?:please )?remember(?: that| this)?\W+)?", "", sentence.strip()
-    )
-    swapped = FIRST_PERSON.sub(lambda match: SWAPS.get(match[0].lower(), match[0]), sentence)
-    return swapped[:1].upper() + swapped[1:] + ("" if swapped.endswith((".", "!")) else ".")
+def _facts(text: str) -> list[tuple[str, str, Stems, Stems]]:
+    """Newest first: each sentence, a fact in it, its words, and its subject ("dog" for "My dog is Rex")."""
+    return [
+        (sentence, fact, stems(fact), stems(owned[1] if (owned := SUBJECT.match(fact)) else "") - GRAMMAR)
+        for sentence in reversed(sentences(text))
+        for fact in re.split(r"(?:,| and| but) (?=my |I\b)", sentence)
+        if not NOT_A_FACT.search(sentence)
+    ]

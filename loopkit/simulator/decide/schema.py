@@ -1,85 +1,56 @@
-"""A tool's input schema, read into parameters and the kind of value that each one holds."""
+"""A JSON Schema, read into parameters and the kind of value that each one holds."""
 
 import re
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from loopkit.simulator.decide import lexicon
-from loopkit.simulator.decide.words import clip, content_words, stem, words
+from loopkit.simulator.decide.words import Stems, clip, content_words, stems, with_related, words
 from loopkit.simulator.wire import Json
 
-DEEPEST_SCHEMA = 3  # This also ends a cycle of $refs.
-MOST_FIELDS = 24
 KIND_OF_WORD = {word: kind for kind, names in lexicon.KINDS.items() for word in names.split()}
-EXAMPLE_ID = re.compile(r"\b([A-Za-z]{1,12})[-_]\\?[\dNXd\[]")
+EXAMPLE_ID = re.compile(r"\b(?!ISO|UTF)([A-Za-z]{1,12})[-_]\\?[\d\[]")
+EXAMPLES = re.compile(r"(?i)(?:such as|e\.g\.|for example|like) .*")
+# When a description holds the pattern on the left, a value has to match the one on the right.
+FORMATS = {
+    r"YYYY-MM-DD|ISO.8601|\d{4}-\d\d-\d\d|^date": r"^\d{4}-\d\d-\d\d",
+    r"HH:MM|24.hour": r"^\d\d:\d\d$",
+    r"(?i)^\W*(?:the )?(?:directory|folder)": r"^(?!.*\w\.\w+$)",
+    r"IANA|[A-Z][a-z]+/[A-Z]": r"/|^UTC$",
+    r"(?i:\bcode|ticker|symbol)|ISO|IATA|(?:as|g\.,?) [A-Z]{3,4}\b(?!-)": r"^(?:[A-Z.]+|[a-z]{2})$|\d",
+}
 
 
-@dataclass(frozen=True, eq=False)
 class Parameter:
-    name: str
-    type: str
-    kind: str  # A key of lexicon.KINDS, "number" or "other".
-    required: bool
-    nullable: bool
-    nouns: frozenset[str]  # "customer" for customer_id.
-    options: tuple[Any, ...]
-    id_prefix: str  # From an example in the description, such as note-001.
-    is_list: bool
-    fields: tuple["Parameter", ...]
-
-    @cached_property
-    def takes_a_mention(self) -> bool:
-        is_plain = self.type in ("string", "integer", "number") and not self.options
-        return is_plain and self.kind not in ("text", "query", "expression")
-
-    def convert(self, text: str) -> Any:
-        """The text as a value of this type; None if it is not one."""
+    def __init__(self, name: str, field: Any, root: Json, is_required: bool, purpose: str = "") -> None:
+        self.name, self.is_required = name, is_required
+        self.schema, self.type, self.is_nullable = _resolve(field, root)
+        about = clip(" ".join(str(self.schema.get(key, "")) for key in ("format", "description", "pattern")))
+        self.is_list = self.type == "array"
+        if self.is_list:
+            self.schema, self.type, _ = _resolve(self.schema.get("items"), root)
+        enum = [self.schema["const"]] if "const" in self.schema else self.schema.get("enum")
+        self.enum = enum if isinstance(enum, list) else []
+        # The words that stand for a value by themselves.
+        self.options: dict[Stems, Any] = {stems(str(each)): each for each in self.enum}
         if self.type == "boolean":
-            return {"true": True, "yes": True, "false": False, "no": False}.get(text.lower())
-        if self.type not in ("integer", "number"):
-            return text
-        digits = re.match(r"(-?\d{1,30})(\.\d{1,30})?(?!\d)", text.replace(",", ""))
-        return digits and (float(digits[0]) if digits[2] and self.type == "number" else int(digits[1]))
+            switch = {stems("on"): True, stems("off"): False} if "off" in words(about + purpose) else {}
+            self.options = switch or {content_words(name) - stems("wants include"): True}
+        self.kind = self.type if self.type != "string" else _kind(words(name), about, purpose)
+        self.kind = "option" if self.options else self.kind.replace("integer", "number")
+        self.labels = with_related(content_words(name) or content_words(purpose * (self.kind == "id")))
+        self.described = content_words(EXAMPLES.sub("", about))
+        said = {*words(name), self.kind}
+        self.lead_ins = next((v.split() for k, v in lexicon.LEAD_INS.items() if said & {*k.split()}), [])
+        self.id_prefix = example[1].lower() if (example := EXAMPLE_ID.search(about)) else ""
+        formats = (wanted for sign, wanted in FORMATS.items() if re.search(sign, f"{about} {name}"))
+        self.pattern = "" if self.kind in ("code", "text", "query", "title") else next(formats, "")
 
 
-def read_fields(
-    schema: Json, root: Json, tool_nouns: frozenset[str], depth: int = 0
-) -> tuple[Parameter, ...]:
+def read_fields(schema: Json, root: Json, purpose: str = "") -> list[Parameter]:
     properties, required = schema.get("properties"), schema.get("required")
-    if not isinstance(properties, dict) or depth >= DEEPEST_SCHEMA:
-        return ()
     required = required if isinstance(required, list) else []
-    return tuple(
-        _parameter(name, field, name in required, root, tool_nouns, depth)
-        for name, field in list(properties.items())[:MOST_FIELDS]
-    )
-
-
-def _parameter(
-    name: str, field: Any, required: bool, root: Json, tool_nouns: frozenset[str], depth: int
-) -> Parameter:
-    schema, type_, nullable = _resolve(field, root)
-    about = clip(f"{schema.get('description', '')} {schema.get('pattern', '')}")
-    is_list = type_ == "array"
-    if is_list:
-        schema, type_, _ = _resolve(schema.get("items"), root)
-    kind = _kind(name, type_, f"{schema.get('format', '')} {about}", tool_nouns)
-    nouns = content_words(name) - {"id", "number"} or (tool_nouns if kind == "id" else frozenset())
-    options = [schema["const"]] if "const" in schema else schema.get("enum")
-    example = EXAMPLE_ID.search(about)
-    return Parameter(
-        name,
-        type_,
-        kind,
-        required,
-        nullable,
-        nouns,
-        options=tuple(options) if isinstance(options, list) else (),
-        id_prefix=stem(example[1].lower()) if example else "",
-        is_list=is_list,
-        fields=read_fields(schema, root, tool_nouns, depth + 1),
-    )
+    fields = properties.items() if isinstance(properties, dict) else ()
+    return [Parameter(name, field, root, name in required, purpose) for name, field in fields]
 
 
 def _resolve(field: Any, root: Json) -> tuple[Json, str, bool]:
@@ -98,18 +69,13 @@ def _resolve(field: Any, root: Json) -> tuple[Json, str, bool]:
     return schema, type_, "null" in types or any(member.get("type") == "null" for member in members)
 
 
-def _kind(name: str, type_: str, about: str, tool_nouns: frozenset[str]) -> str:
-    said = words(name)
-    kinds = [KIND_OF_WORD[word] for word in reversed(said) if word in KIND_OF_WORD]
-    if type_ in ("integer", "number"):
-        return "id" if "id" in said else "number"
-    if said in (["to"], ["recipient"], ["address"]) and ("email" in tool_nouns or "email" in about):
+def _kind(name: list[str], about: str, purpose: str) -> str:
+    kinds = [KIND_OF_WORD[word] for word in reversed(name) if word in KIND_OF_WORD] or ["other"]
+    if name[1:] and name[-1] in ("name", "number", "address") and name[0] not in ("full", "first", "last"):
+        kinds = kinds[1:] or ["id" if name[-1] == "number" else "other"]  # A city_name is a place.
+    if kinds[0] in ("other", "query") and re.search(r"SQL|SELECT|(?i:python|shell)", about + purpose):
+        return "code"
+    if name in (["to"], ["recipient"], ["address"], ["cc"]) and "email" in f"{about} {purpose}".lower():
         return "email"
-    if kinds[1:] and said[-1] in ("name", "number", "address", "code"):
-        return kinds[1]  # A phone_number is a phone, and a city_name a place.
-    if said == ["code"] and not tool_nouns.isdisjoint({"python", "execut", "cod"}):
-        return "text"
-    is_a_things_name = said[1:] == ["name"] and said[0] not in ("full", "first", "last")
-    if kinds and not is_a_things_name:
-        return kinds[0]
-    return "id" if EXAMPLE_ID.search(about) or "id" in words(about) else "other"
+    is_an_id = EXAMPLE_ID.search(about) or "id" in words(about)
+    return "id" if kinds[0] in ("other", "person") and is_an_id else kinds[0]

@@ -1,121 +1,95 @@
-"""A tool definition, read once into the words that the rules match on."""
+"""A tool definition, read once into the words that a question is matched against."""
 
 import json
 import re
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from collections.abc import Sequence
+from functools import lru_cache
 
 from loopkit.simulator.decide import lexicon
-from loopkit.simulator.decide.advice import Advice, names, read_advice
-from loopkit.simulator.decide.schema import Parameter, read_fields
-from loopkit.simulator.decide.turn import Call, Turn
-from loopkit.simulator.decide.words import clip, content_words, first_word, stems, with_hints, words
+from loopkit.simulator.decide.schema import EXAMPLES, Parameter, read_fields
+from loopkit.simulator.decide.server_tools import WEB_SEARCH
+from loopkit.simulator.decide.words import Stems, content_words, sentences, stems, with_related, words
 from loopkit.simulator.wire import Json
 
-HINTS_THAT_ARE_VALUES = stems(f"{lexicon.CURRENCIES} {lexicon.LANGUAGES}")
-WEB_SEARCH: Json = {
-    "name": "web_search",
-    "description": "Use it when a question needs the latest or recent news, online or on the internet.",
-    "input_schema": {"properties": {"query": {"type": "string"}}, "required": ["query"]},
-}
+WARNING = re.compile(r"(?i)\b(?:not|don't|never|avoid|cannot)\b")
+NOT_FOR = re.compile(rf"{WARNING.pattern}(?: \w+){{0,4}}? (?:for|when|if) ([^,:.]*)")
+PREAMBLE = re.compile(r"(?i)^(?:use )?(?:this|a|the)(?: tool| function)? (?:to|that) |^\w+(?<!p)ly ")
+COVERS_ANYTHING = re.compile(r"(?i)\b(?:web|internet|wikipedia|knowledge|when (?:a question|you))\b")
 
 
-@dataclass(frozen=True, eq=False)
 class Tool:
-    name: str
-    parameters: tuple[Parameter, ...]
-    advice: Advice
-    on_server: bool
-    other_ids: frozenset[str] = frozenset()  # What the other tools call their ids.
+    def __init__(self, name: str, description: str, schema: Json, fields: Sequence[Parameter] = ()) -> None:
+        self.name, self.description, self.schema = name, description, schema
+        self.parameters = parameters = fields or read_fields(schema, schema, f"{name} {description[:80]}")
+        self.on_server = schema is WEB_SEARCH["input_schema"]
+        self.summary = PREAMBLE.sub("", "".join(sentences(description)[:1]))
+        noun, verb = "".join(words(name)[:1]), "".join(words(self.summary)[:1])
+        verb = re.sub(r"(?<=ch|sh)es$|(?<!s)s$", "", verb)
+        self.has_side_effects = not _only_reads(name, noun, verb, description)
+        # What it is for. "City" says only what a weather tool takes.
+        purpose = " ".join(
+            EXAMPLES.sub("", each) for each in sentences(description) if not WARNING.search(each)
+        )
+        inputs = stems(" ".join(each.name for each in parameters if each.kind != "id")) - stems(name)
+        self.described = content_words(purpose) - inputs - stems("user ask given specified takes nothing one")
+        self.named = content_words(name) | stems(name) & stems("search translate convert define track cost")
+        agreeing = with_related(stems(description)).union(*(each.labels for each in parameters))
+        if self.described and not self.named & agreeing:
+            self.named, noun = frozenset(), ""  # The description is about something else, and it wins.
+        ids = (each.labels for each in parameters if each.kind == "id")
+        self.trigger_words = with_related(self.described.union(self.named, *ids))
+        self.not_for = content_words(" ".join(NOT_FOR.findall(description))) - self.described - self.named
+        verbs = {noun, verb} | {"email", "message", "refund", "reminder"} & {*words(name)[1:2]}
+        verbs -= {"email", "message", "refund", "reminder"} if noun in ("delete", "cancel") else {"", "get"}
+        groups = [(same, more) for same, more in lexicon.ACTIONS.items() if verbs & {*same.split()}]
+        self.verbs = verbs.union(*(same.split() for same, _ in groups))
+        self.actions = (
+            self.verbs.union(*(more.split() for _, more in groups)) if self.has_side_effects else set()
+        )
+        taken = (each.labels | each.described for each in parameters)
+        self.vocabulary = self.trigger_words.union(stems(" ".join([name, *self.actions])), *taken)
+        self.is_search = not self.has_side_effects and any(each.kind == "query" for each in parameters)
+        self.is_general_search = self.is_search and bool(COVERS_ANYTHING.search(description))
+        self.rivals_words: Stems = frozenset()
 
-    @cached_property
-    def nouns(self) -> frozenset[str]:
-        """The telling words of the name; of the description, for a name such as tool_a."""
-        return content_words(self.name) or self.advice.topics & self.described
-
-    @cached_property
-    def cues(self) -> frozenset[str]:
-        return with_hints(self.nouns)
-
-    @cached_property
-    def described(self) -> frozenset[str]:
-        """Less "city", which says what a weather tool takes and not what it is for."""
-        inputs = [each.nouns for each in self.parameters if each.kind in ("place", "query")]
-        return self.advice.topics.union(*(each.nouns for each in self.parameters)).difference(*inputs)
-
-    @cached_property
-    def own_words(self) -> frozenset[str]:
-        """What belongs to the asking, and so cannot be a value."""
-        return self.cues.union(*(with_hints(each.nouns) for each in self.parameters)) - HINTS_THAT_ARE_VALUES
-
-    @cached_property
-    def required(self) -> list[Parameter]:
-        return [each for each in self.parameters if each.required]
-
-    @cached_property
-    def kinds(self) -> frozenset[str]:
-        return frozenset(each.kind for each in self.parameters)
-
-    @cached_property
-    def hands_off(self) -> bool:
-        return bool(re.match(r"(?i)transfer_?to|hand_?off|delegate|escalate", self.name))
-
-    @cached_property
-    def acts(self) -> bool:
-        """It changes something."""
-        return first_word(self.name) in lexicon.ACTIONS and not self.hands_off
-
-    @cached_property
-    def takes_the_answer(self) -> bool:
-        """It looks nothing up, like a tool called final_result."""
-        return bool(lexicon.ANSWER_TOOL_WORDS & set(words(self.name))) or "final response" in self.advice.text
-
-    @cached_property
-    def catches_all(self) -> bool:
-        """A search whose description says when to use it, or that it covers most things."""
-        said = set(words(self.advice.text))
-        is_search = "query" in self.kinds and lexicon.SEARCH_WORDS & {*said, *words(self.name)}
-        return bool(is_search and said & lexicon.CATCH_ALL_WORDS)
-
-    @cached_property
-    def is_record(self) -> bool:
-        """Its arguments are the fields of one thing, so a list in the text is no reason to call it twice."""
-        is_recorder = first_word(self.name) in lexicon.RECORDING_VERBS and len(self.parameters) > 2
-        return self.takes_the_answer or is_recorder or len(self.parameters) > 4
-
-    def call(self, arguments: Json) -> Call:
-        return Call(self.name, arguments, self.on_server)
-
-    def missing(self, arguments: Json) -> list[Parameter]:
-        return [each for each in self.required if each.name not in arguments]
+    def relevance(self, said: Stems) -> float:
+        """The description counts twice as much as the name. A name that is said in full settles a tie."""
+        score = len(said & self.trigger_words) + 2 * len(said & self.described) + len(said & self.named)
+        return 0 if said & self.not_for else score + len(said & self.named) / (len(self.named) + 1)
 
     def is_named_in(self, text: str) -> bool:
-        return names(text, self.name)
+        """A one-word name such as `add` counts only where the text treats it as a name."""
+        name = re.escape(self.name)
+        as_a_name = rf"`{name}`|\b{name} (?:tool|function)\b|\b(?i:call|use|using) (?:the )?{name}\b"
+        return self.name in text and bool(re.search(as_a_name if name.isalpha() else rf"\b{name}\b", text))
 
 
 Tools = tuple[Tool, ...]
 
 
-def read_tools(turn: Turn) -> Tools:
-    tools = turn.request.get("tools") or ()
-    is_advised = any(str(tool.get("name")) in turn.system for tool in tools)
-    return _read_tools(json.dumps(tools), turn.system if is_advised else "") if tools else ()
-
-
 @lru_cache(maxsize=128)
-def _read_tools(definitions: str, system: str) -> Tools:
+def read_tools(definitions: str) -> Tools:
     """Of the tools that the API defines, only web search is simulated."""
     tools = []
     for given in json.loads(definitions):
-        on_server = str(given.get("type")).startswith("web_search")
-        tool = WEB_SEARCH if on_server else given
-        if isinstance(schema := tool.get("input_schema"), dict):
-            parameters = read_fields(schema, schema, content_words(tool["name"]))
-            advice = read_advice(tool["name"], clip(tool.get("description") or ""), system)
-            tools.append(Tool(tool["name"], parameters, advice, on_server))
-    ids = frozenset(
-        noun for tool in tools for each in tool.parameters if each.kind == "id" for noun in each.nouns
+        given = WEB_SEARCH if str(given.get("type")).startswith("web_search") else given
+        if isinstance(schema := given.get("input_schema"), dict):
+            tools.append(Tool(given["name"], (given.get("description") or "")[:4_000], schema))
+    names = frozenset().union(*(tool.named for tool in tools))
+    for tool in tools:  # "Forecast" stops pointing at a weather tool once another tool is named for it.
+        tool.rivals_words = names - tool.named
+        tool.trigger_words -= tool.rivals_words - tool.described
+    return tuple(tools)
+
+
+def _only_reads(name: str, first_word: str, verb: str, description: str) -> bool:
+    """Plainly: the name and the description must not disagree."""
+    more_verbs = re.findall(r"(?:\band|\bthen|\bor|[.,]) (?:also |it )?([a-z]+?)s?\b", description.lower())
+    changes = lexicon.WRITE_VERBS & {verb, *more_verbs, first_word if "_" in name else ""} - {"book", "log"}
+    if changes or re.match(r"(?i)check.?(?:in|out)(?![a-z])|return|report|open", name):
+        return "read-only" in description.lower()
+    is_a_topic = stems(name) <= stems("weather forecast calculator time news web search stock price status")
+    is_a_lookup = first_word in lexicon.READ_VERBS or re.search(
+        r"_(?:lookup|retrieval|search|info)\b", name.replace("_tool", "")
     )
-    return tuple(
-        replace(tool, other_ids=ids.difference(*(each.nouns for each in tool.parameters))) for tool in tools
-    )
+    return verb in lexicon.READ_VERBS or bool(is_a_lookup or is_a_topic)

@@ -1,20 +1,15 @@
 """The current turn: the user's latest question, and the calls and results since then."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import islice
-from typing import Any
 
+from loopkit.simulator.blocks import as_blocks, text_of
 from loopkit.simulator.decide import lexicon
-from loopkit.simulator.decide.words import clip, content_words
+from loopkit.simulator.decide.words import clip
 from loopkit.simulator.wire import Json
 
-RECENT_BLOCKS = 12
 
-
-@dataclass(slots=True)  # Not frozen: the result is filled in when it is read.
+@dataclass(slots=True, eq=False)  # Not frozen: the result is filled in when it is read.
 class Call:
     name: str
     input: Json
@@ -32,39 +27,21 @@ class Call:
 class Turn:
     request: Json
     start: int  # The index of the turn's first message.
-    full_question: str
-    question: str  # Clipped, if it is very long.
+    question: str
     system: str
     calls: list[Call]
     open_calls: dict[str, Call]  # The server's, by id.
     prefill: str
 
-    @property
-    def last_round(self) -> list[Call]:
-        last = self.calls[-1].round if self.calls else 0
-        return [call for call in self.calls if call.round == last]
-
-    @cached_property
-    def times_made(self) -> Counter[str]:
-        return Counter([call.key for call in self.calls])
-
-    def recent(self) -> list[tuple[str, Json]]:
-        return list(islice(self.earlier(), RECENT_BLOCKS))
-
     def said(self) -> Iterator[tuple[str, str]]:
         """The speaker and text of everything before this turn, newest first. A result's speaker is "tool"."""
-        for role, block in self.earlier():
-            if block.get("type") == "text":
-                yield role, clip(block["text"])
-            elif block.get("type") == "tool_result" and not block.get("is_error"):
-                yield "tool", clip(text_of(block.get("content")))
-
-    def earlier(self) -> Iterator[tuple[str, Json]]:
-        """The role and block of everything before this turn, newest first."""
         messages = self.request["messages"]
         for index in range(self.start - 1, -1, -1):
-            for block in reversed(blocks_of(messages[index]["content"])):
-                yield messages[index]["role"], block
+            for block in reversed(as_blocks(messages[index]["content"])):
+                if block.get("type") == "text":
+                    yield messages[index]["role"], clip(block["text"])
+                elif block.get("type") == "tool_result" and not block.get("is_error"):
+                    yield "tool", clip(text_of(block.get("content")))
 
 
 def read_turn(request: Json) -> Turn:
@@ -79,19 +56,7 @@ def read_turn(request: Json) -> Turn:
     calls, open_calls = _calls_in(messages[last + 1 :])
     prefill = text_of(messages[-1]["content"]) if messages[-1]["role"] == "assistant" else ""
     system = clip(text_of(request.get("system")))
-    return Turn(request, start, question, clip(question), system, calls, open_calls, prefill)
-
-
-def blocks_of(content: Any) -> list[Json]:
-    if isinstance(content, str):
-        return [{"type": "text", "text": content}]
-    return [block for block in content if isinstance(block, dict)] if isinstance(content, list) else []
-
-
-def text_of(content: Any) -> str:
-    if isinstance(content, str):
-        return content
-    return "\n".join([str(block.get("text")) for block in blocks_of(content) if block.get("type") == "text"])
+    return Turn(request, start, question, system, calls, open_calls, prefill)
 
 
 def _asks_something(message: Json) -> bool:
@@ -100,8 +65,7 @@ def _asks_something(message: Json) -> bool:
         return False
     content = message["content"]
     if content and isinstance(content, list) and content[0]["type"] == "tool_result":
-        text = clip(text_of(content)) if content[-1]["type"] == "text" else ""
-        return "?" in text and bool(content_words(text))
+        return content[-1]["type"] == "text" and "?" in text_of(content)
     return clip(text_of(content)).lower().strip(" .!").removeprefix("please ") not in lexicon.NUDGES
 
 
@@ -127,4 +91,4 @@ def _outcome(block: Json) -> tuple[str, bool]:
         return clip(text_of(content)), bool(block.get("is_error"))
     if isinstance(content, dict):
         return str(content.get("error_code", "")), "error_code" in content
-    return clip("; ".join(f"{page.get('title')} ({page.get('url')})" for page in blocks_of(content))), False
+    return clip("; ".join(f"{page.get('title')} ({page.get('url')})" for page in content or ())), False

@@ -1,95 +1,92 @@
-"""Text as the simulated model sees it: sentences and word stems."""
+"""Text as tokens: words, reduced to stems, and values that have a shape, such as a date or an id."""
 
 import re
-from difflib import get_close_matches
 from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
 
 from loopkit.simulator.decide import lexicon
 
-LONGEST_TEXT = 6_000
-MOST_RESPELLED = 12
-WORD = re.compile(r"[A-Z]?[a-zß-ÿ]+|[A-Z]+(?![a-z])|[^\W\d_]+")  # Splits snake_case and camelCase too.
-SENTENCE_END = re.compile(r"(?<=[.?!])(?<!\b[A-Z][a-z]\.)(?<!e\.g\.)\s+|\n+")
-ASKING = lexicon.WISHES | lexicon.QUESTION_WORDS
-COPULA = frozenset({"is", "are", "was", "were", "am"})
+Stems = frozenset[str]
+MOST_TOKENS = 600
+DAY, SPELLED = r"\d\d?(?:st|nd|rd|th)?", f"(?:{'|'.join(lexicon.NUMBERS)}|hundred|thousand)"
+SPELLED_NUMBER = rf"\b{SPELLED}(?:(?:[ -]|(?<=red) and ){SPELLED}){{0,6}}\b"
+NUMBER = r"[-\u2212]?(?:(?:\d{1,3}(?:,\d{3}){1,9}|\d{1,30})(?:\.\d{1,30})?|\.\d{1,30})(?:e[-+]?\d\d?)?"
+STRING = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
+SHAPES = {
+    "quoted": r""""[^"]*"|“[^”]{0,2000}”|(?<!\w)['\u2018].{1,500}?['’](?!\w)""",
+    "url": r"https?://\S*[^\s.,;:!?)]",
+    "email": r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+",
+    "date": r"(?:\d{4}-\d\d-\d\d(?:T[\d:]+Z?)?|(?:next |this )?\w{3,6}(?<!holi|irth)day|today|tomorrow"
+    rf"|(?:(?:{lexicon.MONTHS}) {DAY}|{DAY} (?:of )?(?:{lexicon.MONTHS}))(?:,? \d{{4}})?)\b",
+    "time": r"(?:\d\d?(?::\d\d)? ?[ap]m|\d\d?:\d\d|noon|midnight)\b",
+    "phone": r"(?:\+\d|\(\d{3}\))[\d ()-]{6,18}\d",
+    "number": rf"{NUMBER}(?=-[a-z]{{3}}|(?![\w/]|[-.:]\w))|{SPELLED_NUMBER}",
+    "path": r"[\w~.-]{0,99}/[\w/.~-]*[\w/]|[\w.-]{0,99}\.[a-z]\w+",
+    "id": r"#[a-z][\w-]*|(?=[\w-]{0,40}\d)\w+(?:[-.]\w+)*",
+    "word": r"(?:[a-z]\.){2,}|(?:St|Dr|Mrs?|Ms)\.|\w+(?:-\w+|['’](?![stdm]\b|re\b|ve\b|ll\b)\w+)*|[$€£%]",
+    "mark": r"[^\s'’`]|\n",
+}
 
 
-def clip(text: str) -> str:
-    """Only the two ends of a long text are read, which bounds the work that any rule can do."""
-    half = LONGEST_TEXT // 2
-    return text if len(text) <= LONGEST_TEXT else f"{text[:half]} ... {text[-half:]}"
+class Token(NamedTuple):
+    kind: str  # A key of SHAPES, or "call".
+    text: str
+    start: int
+    end: int
+    word: str  # In lower case. Empty for a value that has a shape.
+    stems: Stems
+
+
+@lru_cache(maxsize=256)
+def tokenize(text: str, tool_names: tuple[str, ...] = ()) -> tuple[Token, ...]:
+    """Given the names of the tools, a call that is written out is one token."""
+    call = rf"(?:{'|'.join(map(re.escape, tool_names)) or '(?!)'})\((?:{STRING}|[^()\"']|\([^()]*\))*\)"
+    pattern = "|".join(f"(?P<{kind}>{shape})" for kind, shape in {"call": call, **SHAPES}.items())
+    tokens = []
+    for match in islice(re.finditer(pattern, text, re.IGNORECASE), MOST_TOKENS):
+        kind = "word" if match[0] in tool_names else str(match.lastgroup)
+        word = lexicon.SIGNS.get(match[0], match[0]) if kind in ("word", "mark") else ""
+        tokens.append(Token(kind, match[0], *match.span(), word.lower(), stems(word)))
+    return tuple(tokens)
 
 
 def words(text: str) -> list[str]:
-    return [word.lower() for word in WORD.findall(text)]
+    """The words of a sentence, or of a name in snake_case or camelCase."""
+    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower())
 
 
 @lru_cache(maxsize=4096)
-def stem(word: str) -> str:
-    """Crude, but the same for close, closes, closed and closing."""
-    word = re.sub(r"(?<=..)ie[sd]$", "y", word)
-    if word.endswith("s") and not word.endswith(("ss", "us")) and len(word) > 2:
-        word = word[:-1]
-    for ending in ("ing", "ed"):
-        if word.endswith(ending) and len(word) > len(ending) + 2:
-            word = word.removesuffix(ending)
-            break
-    word = word.replace("our", "or") if len(word) > 5 else word
-    return word[:-1] if len(word) > 3 and word[-1] in ("e", word[-2]) else word
+def stems(text: str) -> Stems:
+    plain = (re.sub(r"(?<=...)(?:ies|(?<!s|w)s)$", "", word.replace("our", "or")) for word in words(text))
+    roots = (re.sub(r"(?<=...)(?:ing|i?ed|y|e)$|(?<=....)(?:er|ity)$", "", word) for word in plain)
+    return frozenset(re.sub(r"(.)\1$", r"\1", root)[:6] for root in roots)
 
 
-@lru_cache(maxsize=1024)
-def stems(text: str) -> frozenset[str]:
-    return frozenset(map(stem, words(text)))
+def content_words(text: str) -> Stems:
+    return stems(" ".join(word for word in words(text) if word not in lexicon.FILLER))
 
 
-@lru_cache(maxsize=4096)
-def content_words(text: str) -> frozenset[str]:
-    return frozenset(stem(word) for word in words(text) if len(word) > 1 and word not in lexicon.FILLER)
-
-
-_HINTS = {word: stems(f"{same} {hints}") for same, hints in lexicon.HINTS.items() for word in stems(same)}
-
-
-@lru_cache(maxsize=1024)
-def with_hints(known: frozenset[str]) -> frozenset[str]:
-    return known.union(*(_HINTS.get(word, ()) for word in known))
-
-
-def respelled(text: str, known: frozenset[str]) -> str:
-    """The text with "wether" as "weather", and "humid" as "humidity", if those are among the known stems."""
-
-    def nearest(match: re.Match[str]) -> str:
-        word = stem(match[0].lower())
-        if word in known or not content_words(match[0]):
-            return match[0]
-        alike = sorted(each for each in known if each[0] == word[0] and len(each) > 4)
-        longer = [each for each in alike if len(word) > 4 and each.startswith(word)]
-        return next(iter(longer or get_close_matches(word, alike, n=1, cutoff=0.85)), match[0])
-
-    return re.sub(r"(?:^[A-Z]|\b[a-z])[a-z]{4,20}\b", nearest, text, count=MOST_RESPELLED)
+def with_related(own: Stems) -> Stems:
+    return own.union(
+        *(stems(f"{same} {more}") for same, more in lexicon.RELATED.items() if own & stems(same))
+    )
 
 
 def sentences(text: str) -> list[str]:
-    return [sentence for sentence in SENTENCE_END.split(text) if sentence.strip()]
+    return [each.strip() for each in re.split(r"(?<=[.!?;])\s+|\n", clip(text)) if each.strip()]
 
 
-def first_word(text: str) -> str:
-    return match[0].lower() if (match := WORD.search(text)) else ""
+def clip(text: str, length: int = 4_000) -> str:
+    return text if len(text) <= length else text[:length] + "..."
 
 
-def opens_a_request(text: str) -> bool:
-    word = first_word(text)
-    return word in lexicon.QUESTION_WORDS or word in lexicon.AUXILIARIES or word in lexicon.COMMANDS
-
-
-@lru_cache(maxsize=1024)
-def is_statement(sentence: str) -> bool:
-    said = words(sentence)
-    if not said or "?" in sentence:
-        return False
-    if "remember" in said[:2] and lexicon.QUESTION_WORDS.isdisjoint(said):
-        return True
-    if opens_a_request(sentence) or not ASKING.isdisjoint(said) or said[:2] in (["i", "d"], ["i", "would"]):
-        return False
-    return said[0] in ("i", "my", "we", "our", "your") or not COPULA.isdisjoint(said)
+def to_number(text: str) -> int | float:
+    if re.search(r"\d", text):
+        digits = text.replace(",", "").replace("\u2212", "-")
+        return int(digits) if digits.lstrip("-").isdigit() else float(digits)
+    thousands, has_thousands, rest = text.lower().rpartition("thousand")
+    hundreds, has_hundreds, rest = rest.rpartition("hundred")
+    total = 1000 * (to_number(thousands) or 1) if has_thousands else 0
+    total += 100 * (to_number(hundreds) or 1) if has_hundreds else 0
+    return total + sum(lexicon.NUMBERS.get(word, 0) for word in words(rest))
