@@ -16,9 +16,10 @@ def decide(request: Json, search_limit: int = SEARCHES_BEFORE_A_PAUSE) -> list[J
     """The blocks of a reply, before tool_choice and the limits shape it."""
     turn, tools = read_turn(request), read_tools(json.dumps(request.get("tools") or ()))
     blocks = server_tools.finish_open_calls(turn)
+    schema = ((request.get("output_config") or {}).get("format") or {}).get("schema")
     if not (text := "" if turn.calls else answer_without_tools(turn.question)):
         progress, refusals = plan(turn, tools)
-        if progress.due and not blocks:
+        if progress.due and not blocks and not schema:  # The SDK parses every text block as JSON.
             names = " and ".join(dict.fromkeys(call.name for call in progress.due))
             blocks.append({"type": "text", "text": f"{'Next, I' if turn.calls else 'I'} will use {names}."})
         blocks += _call_blocks(progress.due, request, len(turn.open_calls), search_limit)
@@ -32,7 +33,7 @@ def decide(request: Json, search_limit: int = SEARCHES_BEFORE_A_PAUSE) -> list[J
             if more := [call for call in progress.due if not call.on_server]:
                 return blocks + _call_blocks(more, request)
         text = answer(progress, refusals, tools)
-    if schema := ((request.get("output_config") or {}).get("format") or {}).get("schema"):
+    if schema:
         text = json.dumps(extract(turn, schema), ensure_ascii=False)
     return [*blocks, {"type": "text", "text": text.removeprefix(turn.prefill)}]
 

@@ -121,8 +121,7 @@ def _next_step(clause: Clause, tools: list[Tool], said: Stems, results: list[Cal
         is_a_step = tool.name not in used and (wanted or ("who" in clause.words and "nam" in tool.described))
         with suppress(Declined):
             if tool in wanted or ((is_a_step or is_reading) and any(p.kind == "id" for p in tool.parameters)):
-                if fresh := [
-                    each for each in inputs_for(tool, Clause("", ()), found) if each and each not in seen
-                ]:
+                inputs = inputs_for(tool, Clause("", ()), found)
+                if fresh := [each for each in inputs if each and each not in seen]:
                     return tool, fresh[:1] if is_a_hit else fresh
     return None

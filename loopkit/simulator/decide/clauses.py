@@ -15,6 +15,7 @@ POLITE = re.compile(
 )
 ASKING = lexicon.QUESTION_WORDS | lexicon.AUXILIARIES
 VERBS = lexicon.READ_VERBS | lexicon.WRITE_VERBS | lexicon.REMARK_VERBS | {"call", "multiply", "divide"}
+OPENS_A_STATEMENT = lexicon.SUBJECTS | {"my", "our", "remember", "actually"}
 # What follows one of these in an order may be the text of a message.
 TEXT_MARKERS = frozenset({":", "saying", "that", "says"})
 HAS_A_VERB = re.compile(
@@ -39,7 +40,7 @@ class Clause:
             self.mood = "negation"
         elif first in ASKING or is_asked:
             self.mood = "question"
-        elif first in lexicon.SUBJECTS | {"my", "our", "remember", "actually"} or (first not in lexicon.READ_VERBS and HAS_A_VERB.match(self.text)):
+        elif first in OPENS_A_STATEMENT or (first not in lexicon.READ_VERBS and HAS_A_VERB.match(self.text)):
             self.mood = "statement"
 
 

@@ -55,7 +55,8 @@ def _serve(clause: Clause, others: list[Clause], tools: Tools, progress: Progres
     if clause.mood != "condition" and any(each.mood == "condition" for each in others):
         raise Declined("I do not judge conditions")
     if "call" not in clause.kinds and (sums := read_sums(clause.text)):
-        return work_out(sums, [tool for tool in tools if tool.is_named_in(clause.source)], tools, progress)
+        work_out(sums, [tool for tool in tools if tool.is_named_in(clause.source)], tools, progress)
+        return
     context = [call.result for call in reversed(progress.done) if not call.failed]
     context += [" . ".join(each.text for each in others if each.mood != "negation")]
     context += [text for _, text in islice(progress.turn.said(), 4 if REFERS_BACK & {*clause.words} else 0)]

@@ -18,7 +18,9 @@ CORRECTS = re.compile(
 NOT_A_FACT = re.compile(r"(?i)\?|simulator|not been told|I will use|said: |^(?:his|her|their|he|she|tell) ")
 SUBJECT = re.compile(r"(?i)(?:\w+,? )??(?:my|your|our|the) ((?:[\w'’]+ ){1,4}?(?=(?:is|are|was)\b)|\w+)")
 GRAMMAR = stems(" ".join(ASKING | lexicon.DETERMINERS | lexicon.SUBJECTS) + " s m me of in at on for to user")
-GRAMMAR |= stems("again tell told remind remember recall know ask say said mention earlier give gave new")
+GRAMMAR |= stems(
+    "customer again tell told remind remember recall know ask say said mention earlier give gave new"
+)
 SPEAKERS = {"user": "You", "assistant": "I", "tool": "A tool", "system": "The system prompt"}
 
 
@@ -36,7 +38,7 @@ def recall(clause: Clause, turn: Turn) -> str:
         [("user", turn.question[: clause.tokens[0].start])], turn.said() if is_mine or not is_yours else ()
     )
     for role, text in chain(earlier, [("system", turn.system)]):
-        owner = {"user": "i my me we our remember", "system": "user"}.get(role, "you your")
+        owner = {"user": "i my me we our remember", "system": "user customer"}.get(role, "you your")
         for sentence, fact, said, subject in _facts(text):
             is_met = all(with_related(frozenset([each])) & said for each in needed)
             is_its_owner = not is_mine or role == "tool" or said & stems(owner)
