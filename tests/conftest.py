@@ -33,6 +33,7 @@ def pytest_configure(config):
 @pytest.hookimpl(tryfirst=True)
 def pytest_cmdline_main(config):
     """Use every core, unless `-n` is given or one file is named. A learner's own pytest must not get this."""
+    config.option.importmode = "importlib"  # Here, because a learner's test imports the file beside it.
     is_one_file = len(config.args) == 1 and ".py" in config.args[0]
     if config.option.numprocesses is None and not is_one_file and not hasattr(config, "workerinput"):
         config.option.numprocesses = min((os.cpu_count() or 1) + 1, MOST_WORKERS)  # Tests often only wait.
