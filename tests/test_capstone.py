@@ -1,6 +1,10 @@
+import re
+import shutil
+import socket
 import subprocess
 import sys
 
+import nbformat
 import pytest
 from support.frontend import Frontend
 from support.workbook import ROOT, edited
@@ -83,6 +87,12 @@ def test_a_learner_builds_the_assistant_and_takes_the_loop_away(tmp_path):
         assert "Using your loop" in notebook.text("assistant")
         assert "passes 27 of 27" in notebook.text("save")
 
+        own_helpers = LOOP.replace("call_tool", "assistant").replace("run_calls(", "total(")
+        notebook.cells["make"].source = own_helpers
+        notebook.run_all()
+        assert "Using your loop. done" in notebook.text("assistant")
+        assert (tmp_path / "my_loop.py").read_text(encoding="utf-8") == own_helpers
+
         notebook.run("make", edited(LOOP, {"reply.usage)": "exchanges(client)[-1].usage)"}))
         assert "relies on from loopkit" in notebook.run("save", 'lesson.save("other.py")')
     assert not (tmp_path / "other.py").exists()
@@ -101,6 +111,28 @@ def test_saving_again_updates_the_file_and_keeps_each_earlier_one(tmp_path):
         "min løkke.py.1.bak": versions[0],
         "min løkke.py.2.bak": versions[2],
     }
+
+
+def test_saving_sends_nothing(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.setblocking(False)
+        address = f"http://127.0.0.1:{server.getsockname()[1]}"
+        client = f"anthropic.Anthropic(api_key='made-up', base_url='{address}', timeout=1, max_retries=0)"
+        shown = repr(save_source(f"{LOOP}import anthropic\n{client}.models.list()", tmp_path / "loop.py"))
+        with pytest.raises(BlockingIOError):
+            server.accept()
+    assert "or the network" in shown
+
+
+def test_the_notebooks_pytest_command_works_in_a_clone(tmp_path):
+    (text,) = [cell.source for cell in nbformat.read(CAPSTONE, 4).cells if cell.id == "pytest-text"]
+    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    (folder := tmp_path / "workbook" / "practice").mkdir(parents=True)
+    (folder / "my_loop.py").write_text(LOOP, encoding="utf-8")
+    (folder / "test_my_loop.py").write_text(re.search(r"```python\n(.*?)```", text, re.S)[1])
+    command = re.search(r"`pytest (.*?)`", text)[1].split()
+    # -I leaves the current folder off the path, as the `pytest` command does.
+    subprocess.run([sys.executable, "-I", "-m", "pytest", *command, "-k", "01"], cwd=folder, check=True)
 
 
 def test_a_file_that_holds_no_loop_is_never_replaced(tmp_path):

@@ -151,6 +151,16 @@ def test_a_pass_that_the_notebook_has_lost_is_offered(tmp_path):
         assert started(notebook) == mine.strip()
 
 
+def test_a_cure_that_the_clinic_has_lost_is_offered(tmp_path):
+    Store(tmp_path).record_pass("clinic-13", "# My cure.")
+    cells = {
+        "repair": "PATIENT = 13\ndef ask(*_, **__): ...",
+        "check": "from loopkit.lessons import clinic\nclinic.check()",
+    }
+    with Frontend(cells, tmp_path, has_learner=True) as notebook:
+        assert "copy the code that passed. # My cure." in notebook.run_all().text("check")
+
+
 def test_a_helper_that_a_later_cell_replaced_is_named(tmp_path):
     with opened(7, tmp_path) as notebook:
         assert not passes(notebook, PLAIN, "BRANCHES = {}")
