@@ -1,10 +1,11 @@
 """The `loopkit` command. Each subcommand imports what it needs, so `--help` and `doctor` start at once."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import click
 
@@ -108,6 +109,30 @@ def doctor(file: BinaryIO, as_json: bool) -> None:
     from loopkit.doctor import command, parse_input
 
     sys.exit(command.run(file.read(parse_input.MOST_BYTES + 1), as_json))
+
+
+@main.command(context_settings={"allow_interspersed_args": False})
+@click.argument("command", nargs=-1, required=True)
+@click.option(
+    "--call",
+    "written_call",
+    metavar="'TOOL(ARG=VALUE)'",
+    help="The one call that may be made. It really runs.",
+)
+@click.option("--only", metavar="SCENARIO", help="Run just this scenario.")
+@click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
+@click.option("--jobs", type=click.IntRange(1), default=os.cpu_count() or 1, help="Runs at the same time.")
+@click.option("--timeout", type=float, default=20, help="Seconds without a request before it is stopped.")
+@click.option("--wait", type=float, default=2, help="Seconds to wait for its retries.")
+def gauntlet(command: tuple[str, ...], timeout: float, **options: Any) -> None:
+    """Run your own agent, in any language, through what breaks real loops: -- python agent.py
+
+    Exits 0 when no scenario fails, 1 when any does, 2 when it could not run.
+    """
+    from loopkit.gauntlet.command import run
+    from loopkit.gauntlet.program import Program
+
+    sys.exit(run(Program(command, timeout), **options))
 
 
 @contextmanager

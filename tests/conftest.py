@@ -44,5 +44,7 @@ def pytest_collection_modifyitems(config, items):
     """Only `-m live` itself selects what costs money: `-m "not browser"` must not."""
     if config.option.markexpr != "live":
         items[:] = [item for item in items if not item.get_closest_marker("live")]
+    if not config.option.markexpr:
+        items[:] = [item for item in items if not item.get_closest_marker("thorough")]
     # The slow tests start first, so that no worker ends long after the others.
     items.sort(key=lambda item: not item.get_closest_marker("browser"))

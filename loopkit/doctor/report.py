@@ -45,16 +45,16 @@ class Diagnosis:
     def __repr__(self) -> str:
         lines = [VERDICTS[self.verdict]]
         for number, group in enumerate(self._groups(), 1):
-            lines += ["", _wrapped(f"{number}. ", group[0].problem)]
+            lines += ["", labelled(f"{number}. ", group[0].problem)]
             for finding in group:
-                lines.append(_wrapped("   Where:     ", finding.place))
+                lines.append(labelled("   Where:     ", finding.place))
                 if finding.error:  # On one line, so that it can be searched for.
                     lines.append(f"   API error: {_printable(finding.error)}")
-            lines.append(_wrapped("   Usual bug: ", group[0].bug))
-            lines.append(_wrapped("   Fix:       ", group[0].fix))
-            lines.append(_wrapped("   Notebook:  ", group[0].notebook))
+            lines.append(labelled("   Usual bug: ", group[0].bug))
+            lines.append(labelled("   Fix:       ", group[0].fix))
+            lines.append(labelled("   Notebook:  ", group[0].notebook))
         for remark in self.remarks:
-            lines += ["", _wrapped("Remark: ", remark)]
+            lines += ["", labelled("Remark: ", remark)]
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:
@@ -71,7 +71,7 @@ class Diagnosis:
         return list(groups.values())
 
 
-def _wrapped(label: str, text: str) -> str:
+def labelled(label: str, text: str) -> str:
     indent = " " * len(label)
     return textwrap.fill(
         _printable(text), WIDTH, initial_indent=label, subsequent_indent=indent, break_on_hyphens=False

@@ -1,54 +1,11 @@
-"""The capstone's scenarios as pytest tests, for a loop in a file of your own.
+"""Tests a loop of your own: any program from outside, or a `run_agent` function under pytest."""
 
-In a test file:
-
-    from loopkit.gauntlet import as_pytest
-    from my_loop import run_agent
-
-    test_gauntlet = as_pytest(run_agent)
-"""
-
-import random
-import re
-from collections.abc import Callable
-from pprint import pformat
 from typing import Any
 
-import pytest
 
-from loopkit.lessons.capstone.exercise import as_code, make
-from loopkit.primm.exercises.checking import Check, Result, run_check
+def __getattr__(name: str) -> Any:
+    if name != "as_pytest":
+        raise AttributeError(name)
+    from loopkit.gauntlet.pytest_suite import as_pytest  # It loads the SDK, which the command does not need.
 
-MOST_EXCHANGES_LISTED = 8
-
-
-def as_pytest(run_agent: Callable[..., Any], seed: int | None = None) -> Callable[[Check], None]:
-    """One test for each scenario, always on the simulator. With no seed, the values change on each run."""
-    names = [
-        "-".join([f"{number:02}", *re.findall(r"\w+", check.title.lower())])
-        for number, check in enumerate(make.checks, start=1)
-    ]
-
-    @pytest.mark.parametrize("scenario", make.checks, ids=names)
-    def test(scenario: Check) -> None:
-        chosen = random.randrange(10_000) if seed is None else seed
-        result = run_check(scenario, as_code(run_agent), chosen)
-        if result.status != "passed":
-            pytest.fail(_as_text(result, chosen), pytrace=False)
-
-    return test
-
-
-def _as_text(result: Result, seed: int) -> str:
-    parts = [result.message]
-    if result.compared:
-        parts += [
-            f"Expected: {pformat(result.compared['expected'])}\nYours:    {pformat(result.compared['got'])}"
-        ]
-    requests = [
-        f"Request {number}: {exchange.status or 'dropped'} {exchange.stop_reason or exchange.error}"
-        for number, exchange in enumerate(result.exchanges, start=1)
-    ]
-    parts += [result.traceback, result.printed.rstrip(), "\n".join(requests[-MOST_EXCHANGES_LISTED:])]
-    parts += [f"Taught in {result.check.notebook}.ipynb. To get the same values again, pass seed={seed}."]
-    return "\n\n".join(filter(None, parts))
+    return as_pytest

@@ -17,4 +17,4 @@ from loopkit.simulator.validation.faults import (
 )
 from loopkit.simulator.validation.merged_request import MergedRequest
 from loopkit.simulator.validation.parameter_rules import SAMPLING_PARAMETERS
-from loopkit.simulator.wire import MAX_BODY_BYTES, ApiError, ConnectionDropped, Json, too_large
+from loopkit.simulator.wire import MAX_BODY_BYTES, ApiError, ConnectionDropped, Json, Response, too_large

@@ -21,6 +21,8 @@ HOST = "127.0.0.1"
 MAX_CLIENTS, MAX_LOG_LINE = 256, 600
 STAGED_PATH = re.compile(r"/scenarios/(?P<names>[^/]{1,2000})(?P<client>/[^/]{1,100})?(?P<route>/v1/.*)")
 
+Dispatch = Callable[[str], tuple[Simulator, str]]  # From a path to its simulator and its route.
+
 BANNER = """\
 ANTHROPIC_BASE_URL={url}
 Every reply is simulated. Any dummy key works, such as ANTHROPIC_API_KEY=none.
@@ -33,7 +35,7 @@ def serve(port: int, scenarios: Sequence[str] = ()) -> None:
     if not 0 <= port <= 65535:
         raise ValueError(f"{port} is not a port. Choose one from 0 to 65535.")
     with contextlib.suppress(KeyboardInterrupt):
-        asyncio.run(_listen(port, shared))
+        asyncio.run(_serve_for_ever(port, shared))
 
 
 def staged_simulator(names: Sequence[str]) -> Simulator:
@@ -43,13 +45,21 @@ def staged_simulator(names: Sequence[str]) -> Simulator:
     return Simulator(NAMED[name]() for name in names)
 
 
-async def _listen(port: int, shared: Simulator) -> None:
+def listen(port: int, dispatch: Dispatch, log: Callable[[str], None]) -> tuple[HTTPServer, str]:
+    """Start a server on the running event loop. Returns it with its base URL."""
     try:
         sockets = bind_sockets(port, HOST, backlog=1024)
     except OSError as error:
         advice = "Choose another with --port, or --port 0 for any free one."
         raise OSError(f"Cannot listen on port {port}: {error.strerror}. {advice}") from None
+    routes = Application([(".*", _Handler, {"dispatch": dispatch, "log": log})], log_function=lambda _: None)
+    # Tornado would drop an oversized body's connection with no response; the handler sends a 413.
+    server = HTTPServer(routes, max_body_size=2**62)
+    server.add_sockets(sockets)
+    return server, f"http://{HOST}:{sockets[0].getsockname()[1]}"
 
+
+async def _serve_for_ever(port: int, shared: Simulator) -> None:
     @lru_cache(maxsize=MAX_CLIENTS)
     def own_simulator(names: str, _client: str | None) -> Simulator:
         return staged_simulator(names.split(","))
@@ -60,17 +70,14 @@ async def _listen(port: int, shared: Simulator) -> None:
             (own_simulator(staged["names"], staged["client"]), staged["route"]) if staged else (shared, path)
         )
 
-    application = Application([(".*", _Handler, {"dispatch": dispatch})], log_function=lambda handler: None)
-    # Tornado would drop an oversized body's connection with no response; the handler sends a 413.
-    HTTPServer(application, max_body_size=2**62).add_sockets(sockets)
-    _say(BANNER.format(url=f"http://{HOST}:{sockets[0].getsockname()[1]}"))
+    _say(BANNER.format(url=listen(port, dispatch, _say)[1]))
     await asyncio.Event().wait()
 
 
 @stream_request_body
 class _Handler(RequestHandler):
-    def initialize(self, dispatch: Callable[[str], tuple[Simulator, str]]) -> None:
-        self._dispatch = dispatch
+    def initialize(self, dispatch: Dispatch, log: Callable[[str], None]) -> None:
+        self._dispatch, self._print = dispatch, log
         self._body = bytearray()
         self._refused = False
 
@@ -129,7 +136,7 @@ class _Handler(RequestHandler):
     def _log_line(self, outcome: str) -> None:
         """One line, with no header or query (a key could be in either) and no control character."""
         line = f"{self.request.method} {self.request.path[:200]} {outcome}"[:MAX_LOG_LINE]
-        _say(line.encode("unicode_escape").decode())
+        self._print(line.encode("unicode_escape").decode())
 
 
 def _say(text: str) -> None:
