@@ -235,7 +235,7 @@ class Class:
         vote(self.ada, 1, "A")
 
     def a_board_without_its_kernel_shows_nothing(self):
-        self.page.evaluate(f"void {PANEL}.sessionContext.restartKernel()")
+        self.page.evaluate(f"{PANEL}.sessionContext.restartKernel()")
         expect(self.board("first")).to_be_hidden()
 
     def a_vote_waits_for_the_server_to_return(self):
