@@ -121,7 +121,7 @@ ADVICE = (
     Advice(
         "empty_text empty_turn",
         "09-wrong-endings",
-        "A turn or a text block is blank. The API rejects most of these.",
+        "A turn or a text block is blank.",
         "An empty reply was stored, or a call with no words before it was rebuilt with a blank text block.",
         "Store `reply.content` as it came, and store nothing when it is empty.",
     ),
@@ -208,12 +208,13 @@ ADVICE = (
         when="final block",
     ),
     Advice(
-        "unsigned_thinking thinking_out_of_order thinking_dropped reply_not_whole",
+        "unsigned_thinking thinking_out_of_order thinking_dropped reply_not_whole malformed_field",
         "03-content-blocks",
         "The stored turn is not the reply that arrived: a block or a signature is lost, or the order "
         "changed.",
         "The turn was rebuilt by hand, or from a stream without its `signature_delta`.",
         "Append `reply.content` whole. For a stream, take it from `get_final_message()`.",
+        when=r"^$|`thinking`|\.(redacted_)?thinking[.:]",
     ),
     Advice(
         "bad_prefill",
@@ -453,18 +454,11 @@ ADVICE = (
         "Retry only connection errors, 408, 409, 429 and 5xx. The SDK does this for you.",
     ),
     Advice(
-        "refusal_stored",
-        "14-refusals",
-        "A refused or failed reply is stored as the answer.",
+        "refusal_stored cut_off_reply_stored",
+        "04-stop-reason",
+        "A refused, failed or cut-off reply is stored as the answer.",
         "Every reply without a call is treated as an answer.",
-        "Check `stop_reason`. Keep this reply out of the history, and tell the caller.",
-    ),
-    Advice(
-        "cut_off_reply_stored",
-        "15-truncation",
-        "A cut-off reply is stored as the answer.",
-        "Every reply without a call is treated as an answer.",
-        "Check `stop_reason`. Ask for the rest, raise the limit, or tell the caller that it is incomplete.",
+        "Check `stop_reason`, and tell the caller. Keep a refused or failed reply out of the history.",
     ),
     Advice(
         "history_restarts",
@@ -474,17 +468,10 @@ ADVICE = (
         "Retry the one failed request, with the history as it stands.",
     ),
     Advice(
-        "reply_not_stored",
+        "reply_not_stored history_not_sent",
         "01-conversations",
-        "The history grows by user messages only.",
-        "The model's replies are never appended, so it cannot see what it said.",
-        "Append each reply as an assistant turn.",
-    ),
-    Advice(
-        "history_not_sent",
-        "01-conversations",
-        "A question leans on an earlier one that is not in the request.",
-        "Each question starts a new list, and the API remembers nothing.",
-        "Keep one list for the conversation, and send all of it every time.",
+        "Earlier questions or replies are missing from the request, so the model cannot see them.",
+        "Replies are never appended, or each question starts a new list. The API remembers nothing.",
+        "Keep one list for the conversation. Append every question and reply, and send all of it each time.",
     ),
 )

@@ -1,9 +1,11 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
+from typing import Literal
 
 import anthropic
 import pytest
 from doctor.histories import ASK, BUDGET, SEARCH, assistant, call, request
+from pydantic import BaseModel
 
 import loopkit
 from loopkit.simulator import scenarios
@@ -91,3 +93,11 @@ def test_what_is_not_a_scenario_is_refused_at_once(mistake):
     for stage in (lambda: loopkit.simulate(mistake), lambda: loopkit.simulate(then=mistake)):
         with pytest.raises(TypeError, match=r"scenarios\.overloaded\(\)"):
             stage()
+
+
+def test_parse_returns_the_pydantic_model():
+    class Visit(BaseModel):
+        port: Literal["Brest", "Calais"]
+
+    reply = loopkit.simulate().messages.parse(**request(tools=[]), output_format=Visit)
+    assert reply.parsed_output == Visit(port="Brest")

@@ -23,9 +23,13 @@ class Built:
         return {name: GOOD[kind] for name, kind in self.kinds.items()}
 
     def expect_verdict(self, arguments: dict[str, Any], is_valid: bool, mistake: str) -> None:
-        import jsonschema_rs  # Not before a check needs it: the notebook's first cell should be quick.
+        import fastjsonschema  # Not before a check needs it: the notebook's first cell should be quick.
 
-        verdict = jsonschema_rs.is_valid(self.schema, arguments)
+        verdict = True
+        try:
+            fastjsonschema.validate(self.schema, arguments, use_default=False, use_formats=False)
+        except fastjsonschema.JsonSchemaValueException:
+            verdict = False
         expect(
             verdict == is_valid, f"{mistake} The input was `{arguments}`, and your schema `{self.schema}`."
         )
