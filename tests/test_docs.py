@@ -51,7 +51,7 @@ def test_the_examples_run(page, tmp_path):
 def test_the_commands_and_their_options_exist(page):
     for name, rest in re.findall(r"(?:^|[`$|] ?|/)loopkit ([a-z]+)\b([^`\n]*)", read(page), flags=re.M):
         options = {option for parameter in main.commands[name].params for option in parameter.opts}
-        assert {word for word in shlex.split(rest, comments=True) if word.startswith("--")} <= options
+        assert {word for word in shlex.split(rest, comments=True) if re.match(r"--\w", word)} <= options
 
 
 def test_every_notebook_and_public_name_is_listed():
