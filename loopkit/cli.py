@@ -27,10 +27,10 @@ def main() -> None:
 def lab(
     arguments: tuple[str, ...], teach: bool, phones: bool, host: str | None, phone_port: int | None
 ) -> None:
-    """Copy the notebooks to DIR (./workbook by default) and open JupyterLab on the first.
+    """Copy the notebooks to DIR (./workbook by default) and open JupyterLab where you stopped.
 
-    Run again, it refreshes only the notebooks that you have not touched. Options such as --no-browser
-    and --port=8890 go to JupyterLab.
+    Run again, it upgrades the notebooks and keeps your own cells. Options such as --no-browser and
+    --port=8890 go to JupyterLab.
     """
     from loopkit.workbook.copies import refresh
     from loopkit.workbook.lab import folder_and_options, open_lab

@@ -162,6 +162,13 @@ def test_a_damaged_notebook_is_named_and_left_alone(mine, content):
     assert mine.read_bytes() == content
 
 
+def test_a_notebook_is_not_upgraded_unless_its_previous_file_can_be_kept(mine):
+    (mine.parent / "before-upgrade").write_text("a file, where the folder should be")
+    previous = mine.read_bytes()
+    assert f"Not copied or upgraded: {NAME}" in copies.refresh(mine.parent)
+    assert mine.read_bytes() == previous
+
+
 def test_the_shipped_notebooks_are_never_written(mine):
     shipped = (copies.shipped_folder() / NAME).read_bytes()
     copies.refresh(copies.shipped_folder())

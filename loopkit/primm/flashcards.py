@@ -5,7 +5,7 @@ import io
 from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from ipywidgets import Button, HBox
@@ -75,23 +75,13 @@ def _field(text: str) -> str:
     return str(inline(text).html).replace("\n", "<br>")
 
 
-def save_beside(path: Path, content: bytes) -> Path:
-    """Write to `path`, or to the next numbered name if something else is there. Returns where it stands."""
-    candidate, numbers = path, count(2)
-    while True:
-        try:
-            with candidate.open("xb") as file:
-                file.write(content)
-            return candidate
-        except FileExistsError:
-            if candidate.is_file() and candidate.read_bytes() == content:
-                return candidate
-        candidate = path.with_stem(f"{path.stem}-{next(numbers)}")
-
-
 def export(cards: Sequence[Card], deck: str, path: Path) -> View:
+    """Writes to `path`, or to the next numbered name if something else is there."""
+    content = anki_text(cards, deck).encode()
+    names = chain([path], (path.with_stem(f"{path.stem}-{number}") for number in count(2)))
     try:
-        saved = save_beside(path, anki_text(cards, deck).encode())
+        saved = next(n for n in names if not n.exists() or (n.is_file() and n.read_bytes() == content))
+        saved.write_bytes(content)
     except OSError as error:
         return note(f"The cards could not be saved: {error}", "bad")
     kept = f" A different {path.name} was there already, and is untouched." if saved != path else ""

@@ -24,13 +24,16 @@ def refresh(folder: Path) -> str:
     shipped, lines, copied = shipped_folder(), [], []
     for original in [] if folder.samefile(shipped) else notebooks_in(shipped):
         name = original.relative_to(shipped).as_posix()
-        copied += [] if (folder / name).exists() else [name]
         try:
+            is_new = not (folder / name).exists()
             if outcome := _update(folder, name, original):
                 lines.append(f"Upgraded {name}: {outcome}")
+            copied += [name] * is_new
         except DAMAGE as error:
             advice = "Repair it, or rename it and run this command again for a fresh copy."
             lines.append(f"Not upgraded: {name} cannot be read as a notebook ({error}). {advice}")
+        except OSError as error:
+            lines.append(f"Not copied or upgraded: {name} ({error})")
     if any(line.startswith("Upgraded") for line in lines):
         lines.append(f"Their outputs are cleared. The previous files are in {folder.resolve() / BACKUPS}")
     if copied:

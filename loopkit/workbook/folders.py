@@ -18,17 +18,13 @@ def notebooks_in(folder: Path) -> list[Path]:
 
 
 def _enclosing_workbook() -> Path | None:
-    return next((each for each in (Path.cwd(), *Path.cwd().parents) if (each / OWN_FOLDER).is_dir()), None)
+    """A prediction answered in any folder leaves OWN_FOLDER there, so a parent also needs the notebooks."""
+    marked = (each for each in (Path.cwd(), *Path.cwd().parents) if (each / OWN_FOLDER).is_dir())
+    return next((each for each in marked if each == Path.cwd() or any(each.glob("[0-9][0-9]-*.ipynb"))), None)
 
 
 def default_folder() -> Path:
-    """For a command. A notebook run anywhere makes OWN_FOLDER, so that alone does not show a workbook."""
-    found = _enclosing_workbook()
-    return (
-        found
-        if found and (found == Path.cwd() or any(found.glob("[0-9][0-9]-*.ipynb")))
-        else Path("workbook")
-    )
+    return _enclosing_workbook() or Path("workbook")
 
 
 def workbook_folder() -> Path:

@@ -78,8 +78,7 @@ class Prediction:
 
     def misconception(self, label: str | None) -> str:
         """Why someone might pick this option, unless it is the one that came true."""
-        is_wrong = label is not None and label != self.happened
-        return self._note_on(label) if is_wrong else ""
+        return self._note_on(label) if label != self.happened else ""
 
     def _note_on(self, label: str | None) -> str:
         notes = self.notes.misconceptions.items()

@@ -15,7 +15,7 @@ class Listener(NamedTuple):
 
 
 # By the question's version, so that both outlast a re-run of the prediction's cell.
-_answers: dict[str, Answer] = {}
+_answers: dict[str, Answer | None] = {}
 _listeners: defaultdict[str, list[Listener]] = defaultdict(list)
 
 
@@ -25,10 +25,7 @@ def answer_to(question: Question) -> Answer | None:
 
 def set_answer(question: Question, answer: Answer | None) -> None:
     """None hides the result again."""
-    if answer:
-        _answers[question.version] = answer
-    else:
-        _answers.pop(question.version, None)
+    _answers[question.version] = answer
     for listener in _listeners[question.version]:
         listener.notify()
 

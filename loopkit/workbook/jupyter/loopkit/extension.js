@@ -12,6 +12,7 @@
 
   // JupyterLab would show "model not found" for a widget whose kernel is gone.
   function replaceWidgets(panel, isDead) {
+    const { dirty } = panel.model; // A save would make this look like the notebook where the learner stopped.
     for (const { outputs } of codeCells(panel)) {
       for (let index = 0; index < outputs.length; index++) {
         const { data } = outputs.get(index);
@@ -20,6 +21,7 @@
         }
       }
     }
+    panel.model.dirty = dirty;
   }
 
   async function replaceDeadWidgets(panel) {
@@ -46,12 +48,12 @@
       },
     });
     banner.append("Your work is kept, but the cells must run again. ", button, " or choose Run, then Run All Cells.");
-    panel.sessionContext.statusChanged.connect((_, status) => {
-      if (status.endsWith("restarting")) {
-        replaceWidgets(panel, () => true);
-        panel.node.append(banner);
-      }
-    });
+    const onKernelLost = () => {
+      replaceWidgets(panel, () => true);
+      panel.node.append(banner);
+    };
+    panel.sessionContext.statusChanged.connect((_, status) => /restarting|dead/.test(status) && onKernelLost());
+    panel.sessionContext.kernelChanged.connect((_, { oldValue }) => oldValue && !panel.isDisposed && onKernelLost());
     panel.sessionContext.iopubMessage.connect((_, { header, content }) => {
       const setup = codeCells(panel).find(usesLoopkit)?.sharedModel.getSource();
       if (header.msg_type === "execute_input" && content.code === setup) banner.remove();
@@ -78,7 +80,7 @@
     panel.sessionContext.statusChanged.connect((_, status) => {
       clearTimeout(timer);
       timer = setTimeout(() => {
-        const recorded = !panel.isDisposed && model.getMetadata("loopkit"); // Only a workbook's copy has it.
+        const recorded = panel.isVisible && model.getMetadata("loopkit"); // Only a workbook's copy has it.
         if (status !== "idle" || !recorded || !model.dirty || !context.contentsModel.writable) return;
         if (!app.commands.isToggled("docmanager:toggle-autosave")) return;
         model.setMetadata("loopkit", { ...recorded, selected: panel.content.activeCell?.model.id });
@@ -107,17 +109,19 @@
 
   // Shift+Enter scrolls to the next cell, but the learner must first read this one.
   function keepCodeInView(panel) {
-    const seen = new WeakSet();
-    return () => {
-      for (const form of panel.node.querySelectorAll(".lk-form")) {
-        if (seen.has(form)) continue;
-        seen.add(form);
-        const index = indexOf(panel, form);
-        if ([index, index + 1].includes(panel.content.activeCellIndex) && form.querySelector(".lk-question")) {
-          panel.content.scrollToItem(index, "start");
-        }
-      }
-    };
+    const notebook = panel.content;
+    const onResize = new ResizeObserver(async ([{ target }]) => {
+      if (!target.isConnected) return onResize.unobserve(target);
+      const index = indexOf(panel, target);
+      if (![index, index + 1].includes(notebook.activeCellIndex)) return;
+      await notebook.scrollToItem(index); // Ends JupyterLab's own scroll, which follows the next cell.
+      const { node } = notebook.widgets[index];
+      node.scrollIntoView({ block: node.offsetHeight < notebook.node.offsetHeight ? "nearest" : "start" });
+    });
+    return () => panel.node.querySelectorAll(".lk-form:has(.lk-question):not([data-watched])").forEach((form) => {
+      form.dataset.watched = "";
+      onResize.observe(form);
+    });
   }
 
   const usesLoopkit = (cell) => /^(from|import) loopkit/m.test(cell.sharedModel.getSource());
