@@ -4,25 +4,43 @@ from lessons.second_loop import up_to
 
 PREDICTIONS = {"first": "9 requests", "second": "Escapes, after several requests"}
 
-FIRST = "Request 1 meets"
-AROUND_THE_REQUEST = {"retried(mailer)": "mailer", "flaky.messages.create": "retried(flaky.messages.create)"}
+FIRST = "Request 1 gets"
+AROUND_THE_RUN = "retried(mailer)(flaky.messages.create, task)"
+AROUND_THE_REQUEST = "mailer(retried(flaky.messages.create), task)"
 
 CLAIMS = [
     Claim("errors raise, and a refusal returns", "three-servers", "raised 401.*raised 400.*returned refusal"),
-    Claim("the SDK retries twice by default", "defaults", r", 2\)$"),
+    Claim("your own spend limit is a 400", "spend-limit", "^400 You have reached your specified"),
     Claim("a drop is a connection error", "second", "Requests: 3.*APIConnectionError"),
-    Claim("a 429 says how long to wait", "retry-after", "429 retry-after: 7"),
-    Claim("the SDK obeys it and recovers", "investigate", r"✓.*Request 2: 429 3\.0 s Request 3: 200"),
+    Claim(
+        "the SDK obeys retry-after, and otherwise doubles its wait",
+        "retry-after",
+        r"429, then a wait of 7\.0 s 529.*? [01]\.\d s 529.*? [12]\.\d s 529.*? [34]\.\d s",
+    ),
+    Claim("it recovers by itself", "investigate", r"✓.*Request 2: 429 3\.0 s Request 3: 200"),
     Claim("a 400 is not retried", "investigate", r"BadRequestError.*requests: 1\.", moves={FIRST: "a 400"}),
     Claim("nor is a refusal", "investigate", r"gets refusal.*requests: 1\.", moves={FIRST: "a refusal"}),
     Claim(
         "the waits grow until the retries run out",
         "investigate",
         r"OverloadedError.*Request 1: 529 0\.\d s.*Request 5: 529 [678]\.\d s Request 6: 529",
-        moves={FIRST: "a 529", "Request 2 meets": "a 529", "Later ones meet": "a 529", "max_retries": 5},
+        moves={FIRST: "a 529", "Request 2 gets": "a 529", "Later ones get": "a 529", "max_retries": 5},
     ),
-    Claim("retrying the agent sends the email twice", "modify", "end_turn with emails sent: 2"),
-    Claim("retrying the request sends it once", "modify", "end_turn with emails sent: 1", AROUND_THE_REQUEST),
+    Claim("retrying the run sends the email twice", "modify", "end_turn with emails sent: 2"),
+    Claim(
+        "retrying the request sends it once",
+        "modify",
+        "end_turn with emails sent: 1",
+        edits={AROUND_THE_RUN: AROUND_THE_REQUEST},
+    ),
+    Claim(
+        "so do the SDK's retries",
+        "modify",
+        "end_turn with emails sent: 1",
+        edits={AROUND_THE_REQUEST: AROUND_THE_RUN, "max_retries=0": "max_retries=2"},
+    ),
+    Claim("an exception can carry the history", "keep-history", r"^OverloadedError \[\{'role': 'user'"),
+    Claim("an interrupted call has a result", "interrupted", "refund.*is_error: Interrupted"),
 ]
 
 ALSO_RIGHT = up_to(17)

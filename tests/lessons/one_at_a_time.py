@@ -2,35 +2,38 @@ from support.lesson_cases import Claim, Wrong
 
 from lessons.second_loop import up_to
 
-PREDICTIONS = {"first": "4 calls", "second": "No call, then one call"}
+PREDICTIONS = {"first": "One record, and `tool_use`", "second": "One call, then two calls"}
+
+AUTO, FLAG_ON = '{"type": "auto"}', '{"type": "auto", "disable_parallel_tool_use": True}'
 
 CLAIMS = [
-    Claim("three lookups share a reply", "baseline", r"^tool_use \['Oslo', 'Lima', 'Accra'\] end_turn \[\]$"),
+    Claim("two withdrawals race", "race", r"'Paid 70', 'Paid 50'\] \{'balance': -20"),
+    Claim("in order, the second is declined", "in-order", r"'Paid 70', 'Declined.*'balance': 30"),
     Claim(
-        "a trimmed history is accepted and shows no batch",
+        "without the flag there are two records",
+        "first",
+        r"tool_use \[\{'order_id': 'A-104'\}, \{'order_id': 'A-221'\}\]",
+        edits={"True": "False"},
+    ),
+    Claim(
+        "a history of single calls is accepted",
         "history",
         r"reply: 3 .*reply: 2 .*reply: 1 .*1 assistant.*Oslo.*3 assistant.*Lima.*5 assistant.*Accra",
         live=False,
     ),
     Claim(
-        "the flag adds a call for each lookup after the first",
+        "the flag adds a request for each lookup after the first",
         "investigate",
-        r"Flag off 2 calls Flag on 7 calls.*Flag off 1,\d+ tokens Flag on 5,\d+ tokens.*7 [\d,]+ nothing",
+        r"Flag off 2 requests Flag on 7 requests.*off 1,\d+ tokens Flag on 5,\d+ tokens.*7 [\d,]+ none",
         moves={"Lookups": 6, "disable_parallel_tool_use": True},
     ),
-    Claim("two withdrawals race", "modify", "'paid out': 120.* 2 model calls", live=False),
+    Claim("the agent overdraws the account", "modify", "-20} 2 requests", live=False),
+    Claim("the flag stops that", "modify", " 30} 3 requests", edits={AUTO: FLAG_ON}, live=False),
     Claim(
-        "the flag stops the race",
+        "so does one thread, with one request fewer",
         "modify",
-        "'paid out': 70.* 3 model calls",
-        edits={"False": "True"},
-        live=False,
-    ),
-    Claim(
-        "so does one thread, with a call less",
-        "modify",
-        "'paid out': 70.* 2 model calls",
-        edits={"True": "False", "threads=8": "threads=1"},
+        " 30} 2 requests",
+        edits={FLAG_ON: AUTO, "threads=8": "threads=1"},
         live=False,
     ),
 ]

@@ -7,6 +7,13 @@ PREDICTIONS = {
     "second": "A 200, and the answer lacks the name",
 }
 
+RESUMING = """for _ in range(4):
+        if reply.stop_reason == "pause_turn":
+            messages.append({"role": "assistant", "content": reply.content})
+            reply = researcher.messages.create(**request, messages=messages)
+            text += "".join(block.text for block in reply.content if block.type == "text")
+    print("""
+
 CLAIMS = [
     Claim("a search needs one request", "one-search", "end_turn.*server_tool_use.*web_search_tool_result"),
     Claim("one reply can hold both kinds of call", "mixed", "server_tool_use.* tool_use.*get_weather"),
@@ -15,6 +22,8 @@ CLAIMS = [
     Claim("so is a nudge", "first", "nudge: 400.*without a corresponding"),
     Claim("asking again repeats the searches", "first", r"again: 200, pause_turn, new searches: \['ferries'"),
     Claim("resuming repeats none", "first", r"alone: 200, end_turn, new searches: \[\]"),
+    Claim("resuming needs the server tool", "same-tools", "^400.*no `web_search` tool"),
+    Claim("an unfinished search must go before a new question", "repaired", "is: 400.*Repaired: 200"),
     Claim("ten searches need no pause", "investigate", "Pauses: 0", moves={"Searches": 10}),
     Claim("eleven do", "investigate", "Pauses: 1", moves={"Searches": 11}),
     Claim("no search runs a handler", "investigate", "Pauses: 3.*ran: 0", moves={"Searches": 35}),
@@ -24,9 +33,9 @@ CLAIMS = [
         "ran: 1.*pause_turn.*tool_use.*end_turn",
         moves={"Ask for the weather too": True},
     ),
-    Claim("the same tools are accepted", "modify", "^200, end_turn"),
+    Claim("one request gives a third of the answer", "modify", r"^pause_turn 'Ferries leave at 9\. '$"),
     Claim(
-        "resuming needs the server tool", "modify", "^400.*no `web_search` tool", edits={"WEB_SEARCH, ": ""}
+        "resuming gives all of it", "modify", "^end_turn 'Ferries.*Trains.*Buses", edits={"print(": RESUMING}
     ),
     Claim(
         "the whole history keeps the name", "second", "name is Ada", edits={"[latest,": "[*earlier, latest,"}

@@ -2,37 +2,44 @@ from support.lesson_cases import Claim, Wrong
 
 from lessons.second_loop import up_to
 
-PREDICTIONS = {"first": "200, no exception, tokens counted", "second": "An empty string"}
+PREDICTIONS = {"first": "An empty string", "second": "A refusal, like the first one"}
 
-SAVE = "records[name] = text_of(reply)"
+SAVE = "records[name] = demo_text(reply)"
 BRANCH = f"""if reply.stop_reason == "refusal":
             review[name] = reply.stop_details.category
         else:
             {SAVE}"""
 
 CLAIMS = [
-    Claim("a refusal can hold text", "first", "refusal 'The attachment installs'"),
+    Claim("a refusal can hold text", "partway", "'refusal', 'The attachment installs'"),
+    Claim("alone, the third ticket is summarised", "first", "T-3 'A new starter"),
     Claim(
         "only a refusal has details, and its category may be missing",
         "details",
         "T-1 end_turn None T-2 refusal.*'cyber'.*T-7 refusal.*'category': None",
     ),
     Claim("only the fallback answers", "fallback", "refusal '' .* refusal '' .* end_turn 'A phishing"),
-    Claim("the dashboard hides refusals", "investigate", "✗.*100% done.*records: 20", moves={"Declined": 30}),
+    Claim("the dashboard hides refusals", "investigate", "✗.*100% done.*records: 20", moves={"Refused": 30}),
     Claim(
         "a check for text lets fragments through",
         "investigate",
-        "✗.*knows about: 10",
+        "✗.*not noticed: 10",
         moves={"The job checks": "that there is some text"},
     ),
     Claim(
         "the stop reason catches them all",
         "investigate",
-        "✓.*40% done.*knows about: 0",
+        "✓.*40% done.*not noticed: 0",
         moves={"The job checks": "the stop reason"},
     ),
     Claim("the job saves every refusal at first", "modify", "T-2 ''.*8 saved, 0 to review"),
     Claim("a branch accounts for them", "modify", "5 saved, 3 to review.*'T-7': None", edits={SAVE: BRANCH}),
+    Claim(
+        "without the refused question, the next one is answered",
+        "second",
+        "T-3 end_turn",
+        edits={"print(": "else:\n            messages.pop()\n        print("},
+    ),
 ]
 
 ALSO_RIGHT = up_to(14)

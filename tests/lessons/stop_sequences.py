@@ -2,7 +2,7 @@ from support.lesson_cases import Claim, Wrong
 
 from lessons.second_loop import up_to
 
-PREDICTIONS = {"first": "Just after `WEEK`", "second": "A 400 about the marker"}
+PREDICTIONS = {"first": "Just after `WEEK`", "second": "Raises pydantic's `ValidationError`"}
 
 CLAIMS = [
     Claim(
@@ -10,7 +10,9 @@ CLAIMS = [
         "two-markers",
         r"'stop_sequence', '\[ESCALATE\]', '[^\[]*'\)",
     ),
-    Claim("the first match in the text wins", "investigate", "is 'Double'"),
+    Claim("a marker at the start leaves no content", "no-text", r"'stop_sequence', \[\]"),
+    Claim("an invalid reply can hold a valid call", "schema", "schema_enforcement_failed.*Oslo"),
+    Claim("the first match in the text counts", "investigate", "is 'Double'"),
     Claim("in either order", "investigate", "is 'Double'", moves={"Reverse the list": True}),
     Claim("case matters", "investigate", "is 'regards'", moves={"Another": "double"}),
     Claim(
@@ -24,7 +26,6 @@ CLAIMS = [
     Claim(
         "a safe marker keeps it whole", "modify", r"120 \| Stopped on </rooms>", edits={'"---"': '"</rooms>"'}
     ),
-    Claim("an invalid reply can hold a sound call", "schema", "schema_enforcement_failed.*Oslo"),
 ]
 
 ALSO_RIGHT = up_to(16)

@@ -2,46 +2,68 @@ from support.lesson_cases import Claim, Wrong
 
 from lessons.second_loop import up_to
 
-PREDICTIONS = {"first": "Raises, and the tool ran once", "second": "4 calls"}
+PREDICTIONS = {"first": "Raises, and the tool ran once", "second": "4 requests"}
 
-REGISTER = {
-    "[*ORDER_TOOLS]": "[*ORDER_TOOLS, manager_tool]",
-    "{**HANDLERS}": '{**HANDLERS, "get_manager": get_manager}',
+MANAGER = """tool_spec(
+    "get_manager", "Find the name of a depot's manager.", {"depot_id": ("string", "Such as D-3.")}
+)"""
+RESTYLED = {
+    '"': "'",
+    "messages = [": "chat = [",
+    "messages=messages": "messages=chat",
+    "messages += ": "chat += ",
+    "reply": "response",
+    "split_response": "split_reply",
 }
 
 CLAIMS = [
     Claim("each result holds the next id", "handlers", r"customer (C-\d+) Customer \1 .* (D-\d) Depot \2"),
     Claim("the loop answers from the tool's result", "try-it", "C-48"),
-    Claim("the failed run had an effect", "first-evidence", r"\['get_order'\]"),
+    Claim("the failed run had an effect", "first-evidence", r"\['A-104'\]"),
     Claim(
         "each question takes its own route", "routes", r"no tools.*\? get_depot .*get_order → get_customer"
     ),
     Claim("swapping descriptions swaps the route", "descriptions", "^lookup_a lookup_b$"),
     Claim("the fixed sequence reaches the same depot", "sequence", "Depot D-9 closes"),
+    Claim("each request has a price", "cost", r"^(tool_use \$0\.00\d+ ){3}end_turn \$0\.00\d+$"),
     Claim(
-        "a result exists before the list holds it",
+        "a result is in the list before the model has read it",
         "investigate",
-        r"Your tools: .*belongs to customer C-48.*messages holds 2 .*no result",
-        moves={"Step": 5},
+        r"Step 4 of 13.*belongs to customer C-48.*not read.*2 user \(simulated\).*get_order result$",
+        moves={"Step": 4},
     ),
     Claim(
         "a cap of four is enough for three rounds",
         "investigate",
-        r"✓ Step 20 of 20.*Model calls: 4.*messages holds 8",
-        moves={"Step": 20, "max_calls": 4},
+        r"✓ Step 13 of 13\. Requests sent: 4",
+        moves={"Step": 13, "max_calls": 4},
     ),
     Claim(
         "a cap of three leaves the last result unread",
         "investigate",
-        r"✗.*No answer within.*messages holds 7.*closes at \d+:00$",
+        r"✗.*No answer within.*6 user \(simulated\).*get_depot result$",
         moves={"max_calls": 3},
     ),
     Claim("an unregistered tool is never used", "modify", r"^(?!.*get_manager)."),
     Claim(
-        "a registered one is, in zero, one and two rounds",
+        "a definition needs its handler",
+        "modify",
+        "no handler is registered as 'get_manager'",
+        edits={"[*ORDER_TOOLS]": f"[*ORDER_TOOLS, {MANAGER}]"},
+    ),
+    Claim(
+        "a registered tool is used, in zero, one and two rounds",
         "modify",
         r"no tools.*D-3\? get_manager .*C-17\? get_customer → get_manager$",
-        edits=REGISTER,
+        edits={"{**HANDLERS}": '{**HANDLERS, "get_manager": demo_manager}'},
+    ),
+    Claim("the loop can be written with other quotes and names", "loop", "^$", edits=RESTYLED),
+    Claim(
+        "the widget then shows the same steps",
+        "investigate",
+        r"Step 4 of 13.*belongs to customer C-48.*get_order result$",
+        rerun=True,
+        moves={"Step": 4},
     ),
 ]
 

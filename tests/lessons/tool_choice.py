@@ -2,9 +2,7 @@ from support.lesson_cases import Claim, Wrong
 
 from lessons.second_loop import up_to
 
-PREDICTIONS = {"first": "Hits the cap after call 6", "second": "About 90 tokens larger"}
-
-FORCE = {'{"type": "auto"}': '{"type": "tool", "name": "record_contact"}'}
+PREDICTIONS = {"first": "Reaches the cap with no answer", "second": "A record with a string in `email`"}
 
 CLAIMS = [
     Claim(
@@ -14,20 +12,24 @@ CLAIMS = [
     ),
     Claim("auto allows text before the call", "modes", r"auto \['text', 'get_weather'\]", live=False),
     Claim(
-        "any picks the form that fits",
+        "any picks the record that fits",
         "extraction",
         "record_contact.*ada@example.com.*record_complaint.*A-104",
     ),
     Claim(
-        "the newer large models and budgeted thinking refuse forcing",
+        "the larger current models and a thinking budget reject forcing",
         "refusers",
-        "4-5 200.*haiku-5-5 200.*sonnet-5-5 400.*opus-5-5 400.*5-1 400.*5-2 400.*thinking 400 Thinking",
+        "haiku-5-5 200.*sonnet-5-6 400.*opus-5-6 400.*budget 400 Thinking",
         live=False,
     ),
+    Claim("an output format gives JSON as text", "output-format", r"'end_turn', \['\{.*ada@example.com"),
     Claim(
-        "none costs what auto does",
+        "parse gives an object", "parse", r"DemoContact\(full_name='Ada Lovelace', email='ada@example.com'"
+    ),
+    Claim(
+        "none costs what auto does, and forcing costs more",
         "investigate",
-        r"auto text, tool_use tool_use (\d+).*none text end_turn \1",
+        r"auto text, tool_use tool_use (\d+) any tool_use tool_use (?!\1).*none text end_turn \1",
     ),
     Claim(
         "a forced call on a greeting has nothing to put in its argument",
@@ -35,9 +37,14 @@ CLAIMS = [
         r"get_weather\(\{'city': '<UNKNOWN>'",
         moves={"Mode": "any", "The message is": "a greeting"},
     ),
-    Claim("auto yields no record", "modify", "No record", live=False),
-    Claim("forcing fills every required field", "modify", "(?=.*Grace Hopper)(?=.*'email')", edits=FORCE),
-    Claim("an optional one is left out", "modify", "^(?!.*'email').*Grace Hopper", edits={'"email", ': ""}),
+    Claim("a required string is always filled", "modify", "Grace Hopper', email='"),
+    Claim(
+        "a field that may be null is not",
+        "modify",
+        "ada@example.com.*Grace Hopper', email=None",
+        edits={"email: str": "email: str | None"},
+    ),
+    Claim("an empty dict sends no choice", "optional-key", r"'any'\}\} \['tool_use'\] \{\} \["),
 ]
 
 ALSO_RIGHT = up_to(10)

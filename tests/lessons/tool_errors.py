@@ -11,28 +11,28 @@ CLAIMS = [
     Claim(
         "the wording decides whether it tries again",
         "wording",
-        "gives up ← Error 500 tries again ← .*temporary.* gives up ← .*expired",
+        "stops ← Error 500 tries again ← .*temporary.* stops ← .*expired",
         live=False,
     ),
     Claim("a list of blocks is read", "blocks", "23"),
     Claim("the pair goes out as a JSON list", "first-evidence", r'at fault \["23C and raining", false\]'),
     Claim("the error's text is empty", "second", "'content': '', 'is_error': True.*cannot be empty"),
+    Claim("a date becomes text", "as-json", '"sent": "2026-03-09"'),
+    Claim("calling an async function runs nothing", "async-handler", "^<coroutine .* True$"),
     Claim(
-        "only call_tool survives everything",
+        "only call_tool handles everything",
         "investigate",
         "a dict ✗ 400 ✗ 400 ✓.*None ! sends null.*"
-        "a message ✗ crashes ✓ survives ✓.*without one ✗ crashes ✗ 400 ✓",
+        "a message ✗ crashes ✓ continues ✓.*without one ✗ crashes ✗ 400 ✓",
     ),
     Claim(
-        "call_tool names a silent exception",
+        "call_tool names an exception that has no message",
         "investigate",
         "You send.*TimeoutError.*✓ 200",
         moves={"The tool": "raises without one", "Wrapper": "call_tool"},
     ),
-    Claim("a bare failure leads nowhere", "modify", "^(?!.*23C).*is_error: failed"),
-    Claim(
-        "a helpful one leads to the answer", "modify", "Oslo.*23C and raining", edits={'"failed"': HELPFUL}
-    ),
+    Claim("a bare failure gets no answer", "modify", "^(?!.*23C).*is_error: Error: failed"),
+    Claim("a helpful one does", "modify", "Oslo.*23C and raining", edits={'"failed"': HELPFUL}),
 ]
 
 ALSO_RIGHT = up_to(12)

@@ -2,16 +2,23 @@ from support.lesson_cases import Claim, Wrong
 
 from lessons.second_loop import up_to
 
-PREDICTIONS = {"first": "`max_tokens`, and an incomplete call", "second": "Cut off at the same length"}
+PREDICTIONS = {"first": "Cut off at the same length", "second": "A 400 about a thinking signature"}
 
 CLAIMS = [
     Claim("prose stops at the limit", "cut-prose", "'max_tokens', 20"),
     Claim("the reader is told", "mark", r"\[incomplete: max_tokens\]"),
-    Claim("with room, the call is whole", "whole-call", "depot is flooded"),
-    Claim("running half a call sends an empty email", "careless", "Sent to ada@example.com: ''"),
+    Claim("a cut-off call loses its body", "whole-call", r"flooded'\} max_tokens \{'to': '[^']*'\}$"),
+    Claim("running it sends an empty email", "careless", "Sent to ada@example.com: ''"),
     Claim("storing it breaks the next request", "stored", "400.*without `tool_result`"),
+    Claim("the SDK limits max_tokens", "most-tokens", "Streaming is required"),
     Claim("the window cuts a reply too", "window", "incomplete: model_context_window_exceeded"),
-    Claim("a higher limit leaves it full", "second", r"(model_context_window_exceeded: \d+ in, \d+ out ){2}"),
+    Claim("a higher limit leaves it full", "first", r"(model_context_window_exceeded: \d+ in, \d+ out ){2}"),
+    Claim("each question has four messages", "history", r"3 assistant \['thinking', 'text'\] 4 user What"),
+    Claim(
+        "a change is accepted only without the thinking, and a result still needs its call",
+        "edits-table",
+        "none 200 200 .*question 400 200 .*result 400 400 .*prompt 400 200 .*tool 400 200$",
+    ),
     Claim("a low limit comes first", "investigate", "! max_tokens:"),
     Claim("raising it finishes the reply", "investigate", "✓ end_turn", moves={"max_tokens": 600}),
     Claim(
@@ -19,9 +26,14 @@ CLAIMS = [
     ),
     Claim("a longer one is rejected", "investigate", "✗.*too long", moves={"Words of history": 1050}),
     Claim("the whole chat leaves too little room", "modify", "^model_context_window_exceeded"),
-    Claim("a careless cut strands a result", "modify", "unexpected `tool_use_id`", edits={"t = 0": "t = 6"}),
-    Claim("one question fewer is not enough", "modify", "^model_context", edits={"t = 6": "t = 4"}),
-    Claim("two questions fewer is", "modify", "^end_turn", edits={"t = 4": "t = 8"}),
+    Claim("a plain cut is rejected", "modify", "400.*different conversation", {"= history": "= history[4:]"}),
+    Claim(
+        "one question fewer is not enough",
+        "modify",
+        "^model_context",
+        edits={"history[4:]": "demo_without_thinking(history[4:])"},
+    ),
+    Claim("two questions fewer is", "modify", "^end_turn with 5", edits={"[4:]": "[8:]"}),
 ]
 
 ALSO_RIGHT = up_to(15)

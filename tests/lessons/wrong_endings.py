@@ -2,24 +2,28 @@ from support.lesson_cases import Claim, Wrong
 
 from lessons.second_loop import up_to
 
-PREDICTIONS = {"first": "A gets a 400, B repeats the call", "second": "Two of them"}
+PREDICTIONS = {"first": "A reply with the same call again", "second": "Two of them"}
 
 CLAIMS = [
     Claim("the stop reason waits for the answer", "bench", "20:00|8:00 ?PM"),
     Claim("a keyword misses an ending and invents one", "keyword", "go on It closes.*stop The order"),
     Claim("the first text is only a promise", "any-text", r"^'I will use get_order\.'$"),
     Claim("so is the second reply", "count", r"^'Next, I will use get_customer\.'$"),
-    Claim("B's input never grows", "first", r"Loop B.*? (\d+) tokens in.* \1 tokens in.* \1 tokens in"),
+    Claim("the input never grows", "first", r" (\d+) tokens in.* \1 tokens in.* \1 tokens in"),
     Claim("the cut-off call lost its argument", "second", r"Reply 4.*max_tokens.*get_order \{\}"),
-    Claim("a repeated call has a new id", "stuck", r"^(toolu_\w+) (get_order .*?C-48) (?!\1)toolu_\w+ \2"),
-    Claim("a turn can end with no content", "empty", r"'end_turn', \[\]"),
-    Claim("every rule passes the tidy demo", "investigate", r"A tidy demo( ✓ finishes){5}"),
+    Claim(
+        "ids differ, and the third round is a stall",
+        "stuck",
+        r"^(toolu_\w+) .*?False (?!\1)toolu_\w+ .*?False toolu_.*True$",
+    ),
+    Claim("only a new message gets the answer", "empty", r"results: end_turn '' .*again: end_turn '' .*C-48"),
+    Claim("every rule passes the simple demo", "investigate", r"A simple demo( ✓ finishes){5}"),
     Claim("only the stop reason passes all six", "investigate", r"Right( [1-5] of 6){4} 6 of 6"),
     Claim(
         "a square's transcript stops where its rule does",
         "investigate",
         r"still waiting for a tool.*Reply 2(?!.*Reply 3)",
-        moves={"Rule": "Is call 2", "Run": "Three lookups"},
+        moves={"Rule": "Is reply 2", "Run": "Three lookups"},
     ),
     Claim("the keyword rule works as shipped", "modify", "C-48 placed it"),
     Claim(
@@ -31,7 +35,7 @@ CLAIMS = [
     Claim(
         "another spelling never ends it",
         "modify",
-        "still going",
+        "not finished",
         edits={"Reading is DONE. ": "", "it. DONE": "it. Done."},
     ),
 ]

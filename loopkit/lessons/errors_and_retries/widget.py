@@ -25,17 +25,17 @@ OUTCOMES = {
 }
 
 
-def one_call(first: str, second: str, later: str, max_retries: int) -> View:
+def one_create(first: str, second: str, later: str, max_retries: int) -> View:
     client = simulate(OUTCOMES[first], OUTCOMES[second], then=OUTCOMES[later])
     try:
         reply = client.with_options(max_retries=max_retries).messages.create(
             model=DEFAULT_MODEL, max_tokens=100, messages=[{"role": "user", "content": "Hello"}]
         )
     except APIError as error:
-        ending = note(f"The call raises. Your `except` gets `{type(error).__name__}`.", "bad")
+        ending = note(f"`create` raises. Your `except` gets `{type(error).__name__}`.", "bad")
     else:
         ending = note(
-            f"The call returns. Your branch on the stop reason gets `{reply.stop_reason}`.",
+            f"`create` returns. Your branch on the stop reason gets `{reply.stop_reason}`.",
             "good" if reply.stop_reason == "end_turn" else "warn",
         )
 
@@ -48,16 +48,16 @@ def one_call(first: str, second: str, later: str, max_retries: int) -> View:
         clock += wait
     return stack(
         ending,
-        f"Staged requests: {len(lanes)}. Each bar is the wait that the SDK chose before its next try.",
+        f"Staged requests: {len(lanes)}. Each bar is the wait that the SDK chose before its next attempt.",
         timeline(lanes, scale=6),
     )
 
 
 def investigate() -> None:
     explore(
-        one_call,
-        first=choice("Request 1 meets", list(OUTCOMES), "a 529"),
-        second=choice("Request 2 meets", list(OUTCOMES), "a 429, retry after 3 s"),
-        later=choice("Later ones meet", list(OUTCOMES), "an answer"),
+        one_create,
+        first=choice("Request 1 gets", list(OUTCOMES), "a 529"),
+        second=choice("Request 2 gets", list(OUTCOMES), "a 429, retry after 3 s"),
+        later=choice("Later ones get", list(OUTCOMES), "an answer"),
         max_retries=slider("max_retries", 0, 5, 2),
     )

@@ -1,5 +1,5 @@
 from loopkit.lessons.one_at_a_time.exercise import make
-from loopkit.lessons.one_at_a_time.predictions import first_prediction, second_prediction
+from loopkit.lessons.one_at_a_time.predictions import flag_in_a_loop, flag_in_an_extraction
 from loopkit.lessons.one_at_a_time.widget import investigate
 
-__all__ = ["first_prediction", "investigate", "make", "second_prediction"]
+__all__ = ["flag_in_a_loop", "flag_in_an_extraction", "investigate", "make"]

@@ -1,47 +1,63 @@
-from loopkit.kit import Card, PredictionSpec
+from loopkit.kit import Card, Observation, PredictionSpec, blocks_of
 from loopkit.lessons.parallel_calls.predictions import SOURCES
-from loopkit.lessons.the_loop.predictions import calls_until_the_answer
 
-first_prediction = PredictionSpec(
-    question="Three independent lookups took two model calls. With the flag set they take:",
-    options={"2 calls": 2, "3 calls": 3, "4 calls": 4, "6 calls": 6},
+
+def calls_in_each_reply(seen: Observation) -> tuple[int, ...]:
+    replies = [exchange.response for exchange in seen.exchanges if exchange.status == 200]
+    return tuple(len(blocks_of(reply, "tool_use")) for reply in replies)
+
+
+def records_and_ending(seen: Observation) -> tuple[int, str | None] | str:
+    last = seen.exchanges[-1]
+    return "rejected" if last.status == 400 else (calls_in_each_reply(seen)[-1], last.stop_reason)
+
+
+flag_in_an_extraction = PredictionSpec(
+    question="The note names two orders. Without the flag, you get two records. With it, you get:",
+    options={
+        "One record, and `tool_use`": (1, "tool_use"),
+        "Two records, and `tool_use`": (2, "tool_use"),
+        "One record, and `pause_turn`": (1, "pause_turn"),
+        "A 400 about the flag": "rejected",
+    },
     topic="11.1",
     rests_on=["API"],
-    judge=calls_until_the_answer,
+    judge=records_and_ending,
     explanation=(
-        "The flag restricts what the model writes: no reply may hold a second call. So each city becomes a "
-        "round of its own, and three rounds take four calls, as in notebook 7.\n\n"
-        "Your thread pool never had two things to run. You paid for that with twice the model calls, each "
-        "carrying the tools and the history again."
+        "The API never runs your tools, so it cannot run them in order. The flag limits what the model may "
+        "write: at most one call under `auto`, and exactly one under `any` or `tool`.\n\n"
+        "An extraction sends only one request, so the second complaint is lost, and nothing tells you."
     ),
     misconceptions={
-        2: "The API has no say in how you run tools. All that it can change is what a reply asks for.",
-        3: "The third call asks for Accra. Another has to read that result and write the answer.",
-        6: "The call that reads one result also asks for the next city, so rounds share their calls.",
+        (2, "tool_use"): "The flag does not change how calls run. It forbids a second call in the reply.",
+        (1, "pause_turn"): "The reply is complete. No stop reason says that the model wanted to write more.",
+        "rejected": "The flag is valid with `auto`, `any` and `tool`.",
     },
     sources=SOURCES,
 )
 
-second_prediction = PredictionSpec(
-    question="With the flag set, you say hello under `auto`, then under `any`. The replies hold:",
+flag_in_a_loop = PredictionSpec(
+    question="The question needs three lookups. The first two replies hold:",
     options={
         "One call, then one call": (1, 1),
-        "No call, then one call": (0, 1),
-        "No call, then no call": (0, 0),
+        "One call, then two calls": (1, 2),
+        "One call, then no call": (1, 0),
+        "Three calls, then no call": (3, 0),
     },
     topic="11.2",
     rests_on=["API"],
+    judge=calls_in_each_reply,
     explanation=(
-        "The two settings answer different questions. The mode says whether a call is required, and the "
-        "flag says that there may not be a second.\n\n"
-        "So `auto` with the flag means at most one call, and plain text is still allowed, which is how a "
-        "loop gets to finish. `any` or `tool` with the flag means exactly one, which suits extracting a "
-        "single record."
+        "The flag is part of `tool_choice`. When the loop replaced `choice` to stop forcing, it also "
+        "removed the flag. So the model could send a batch again.\n\n"
+        "If you depend on the flag, send it with every request."
     ),
     misconceptions={
-        (1, 1): "The flag is only a ceiling. Under `auto` nothing obliges the model to call a tool.",
-        (0, 0): "The flag disables batches, not tools. Forbidding tools is the job of the mode `none`.",
+        (1, 1): "The API keeps no setting between requests, and request 2 has no flag.",
+        (1, 0): "The model still sees that two cities have no result, and `auto` lets it ask for them.",
+        (3, 0): "Request 1 has the flag, so its reply can hold only one call.",
     },
+    evidence="Without the flag a batch is allowed, not required. A real model may still make one call.",
     sources=SOURCES,
 )
 
@@ -49,13 +65,13 @@ second_prediction = PredictionSpec(
 CARDS = [
     Card(
         ["11.1"],
-        "You disable parallel tool use, and a question with three lookups costs much more. Why?",
-        "It takes four model calls where it took two, and each resends the history. "
-        "Running a batch in order yourself is cheaper.",
+        "With `disable_parallel_tool_use` inside `tool_choice`, how many calls can a reply hold?",
+        "At most one under `auto`. Exactly one under `any` or a named tool.",
     ),
     Card(
         ["11.2"],
-        "With `disable_parallel_tool_use` inside `tool_choice`, how many calls can a reply hold?",
-        "At most one under `auto`. Exactly one under `any` or a named tool.",
+        "Two tools must never run at the same time. What are your two options, and which is cheaper?",
+        "Run each batch in order yourself, which costs no tokens. Or send `disable_parallel_tool_use` with "
+        "every request, which costs a request for each call.",
     ),
 ]

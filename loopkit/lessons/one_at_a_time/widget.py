@@ -32,21 +32,21 @@ def run_with(lookups: int, flag: bool) -> list[Exchange]:
 
 def asked_for(exchange: Exchange) -> str:
     cities = [block["input"]["city"] for block in exchange.response["content"] if block["type"] == "tool_use"]
-    return ", ".join(cities) or "nothing: it answers"
+    return ", ".join(cities) or "none: it answers"
 
 
 def price_of_the_flag(lookups: int, flag: bool) -> View:
     runs = {label: run_with(lookups, setting) for setting, label in SETTINGS.items()}
-    calls = {label: [len(run)] for label, run in runs.items()}
+    counts = {label: [len(run)] for label, run in runs.items()}
     tokens = {label: [sum(each.usage["input_tokens"] for each in run)] for label, run in runs.items()}
     rows = [
         [number, exchange.usage["input_tokens"], asked_for(exchange)]
         for number, exchange in enumerate(runs[SETTINGS[flag]], start=1)
     ]
-    requests = table(["Request", "Input tokens", "The reply asks for"], rows)
+    requests = table(["Request", "Input tokens", "Calls in the reply"], rows)
     totals = {
-        "Model calls": bars(calls, ["model calls"], "calls", scale=len(CITIES) + 1),
-        "Input in all": bars(tokens, ["input"], "tokens", scale=TOKEN_AXIS),
+        "Requests": bars(counts, ["requests"], "requests", scale=len(CITIES) + 1),
+        "Total input": bars(tokens, ["input"], "tokens", scale=TOKEN_AXIS),
     }
     return stack(columns(totals), columns({f"{SETTINGS[flag]}, request by request (simulated)": requests}))
 

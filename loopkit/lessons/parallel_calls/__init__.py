@@ -1,5 +1,5 @@
 from loopkit.lessons.parallel_calls.exercise import make
-from loopkit.lessons.parallel_calls.predictions import first_prediction, second_prediction
+from loopkit.lessons.parallel_calls.predictions import results_as_completed, reversed_results
 from loopkit.lessons.parallel_calls.widget import investigate
 
-__all__ = ["first_prediction", "investigate", "make", "second_prediction"]
+__all__ = ["investigate", "make", "results_as_completed", "reversed_results"]

@@ -11,45 +11,11 @@ def calls_sent_back(exchange: Exchange) -> list[Json]:
     return [block for block in exchange.messages[1]["content"] if block["type"] == "tool_use"]
 
 
-def fate_of_the_open_call(seen: Observation) -> str | None:
-    last = seen.exchanges[-1]
-    if last.status == 200:
-        return {"tool_use": "asks again", "end_turn": "answers"}.get(last.stop_reason or "")
-    named = tuple(call["id"] in last.error for call in calls_sent_back(last))
-    return "second id" if named == (False, True) else "both ids" if named == (True, True) else None
-
-
-first_prediction = PredictionSpec(
-    question="The reply asks about two cities, and you answer only the first. You get:",
-    options={
-        "A 400 that names the second id": "second id",
-        "A 400 that names both of the ids": "both ids",
-        "A 200 that asks for Lima again": "asks again",
-        "A 200 that covers Oslo alone": "answers",
-    },
-    topic="08.1",
-    rests_on=["API"],
-    judge=fate_of_the_open_call,
-    explanation=(
-        "Every call in an assistant turn needs a result in the turn that follows. The error lists the ids "
-        "that have none, which tells you which call your code skipped.\n\n"
-        "`next(...)` survives testing because most test questions need one call. Always work through the "
-        "whole list. A tool that found nothing, or that you chose not to run, still gets a result saying so."
-    ),
-    misconceptions={
-        "both ids": "The request fails as a whole, but pairs are checked one by one. Oslo's is complete.",
-        "asks again": "Nothing queues an open call. The history is checked before the model reads any of it.",
-        "answers": "Results are not optional. The request was refused before the model could make do.",
-    },
-    sources=SOURCES,
-)
-
-
 def cities_in_the_answer(seen: Observation) -> str | None:
     """Each temperature is taken to be about the city that was named last before it."""
     last = seen.exchanges[-1]
     if last.status != 200:
-        return "rejected" if "order" in last.error else None
+        return "rejected" if last.status == 400 else None
     answer = " ".join(block.get("text", "") for block in last.response["content"])
     cities = [call["input"]["city"] for call in calls_sent_back(last)]
     names = "|".join(map(re.escape, cities))
@@ -59,25 +25,45 @@ def cities_in_the_answer(seen: Observation) -> str | None:
     return "right" if said == true else "swapped" if said == true[::-1] else None
 
 
-second_prediction = PredictionSpec(
+reversed_results = PredictionSpec(
     question="You return both results, with their correct ids, in reverse order. You get:",
     options={
         "A 200 with the cities swapped": "swapped",
         "A 200 with the cities right": "right",
         "A 400 about the result order": "rejected",
     },
+    topic="08.1",
+    rests_on=["API"],
+    judge=cities_in_the_answer,
+    explanation=(
+        "A result belongs to the call whose id it carries, wherever it is in the message. So you may "
+        "run a batch in any order, or all at once."
+    ),
+    misconceptions={
+        "swapped": "Position is not used to match them. Follow the lines from call to result above.",
+        "rejected": "Results must come before any text, but they have no required order among themselves.",
+    },
+    sources=SOURCES,
+)
+
+results_as_completed = PredictionSpec(
+    question="The lookup for Oslo is the slower one. After the last line, you have:",
+    options={
+        "An answer with the cities swapped": "swapped",
+        "A 400 about a mismatched id": "rejected",
+        "An answer with both cities right": "right",
+    },
     topic="08.2",
     rests_on=["API"],
     judge=cities_in_the_answer,
     explanation=(
-        "A result belongs to the call whose id it carries, wherever it stands in the message. So you may "
-        "run a batch in any order, or all at once.\n\n"
-        "It also means that the id is all the model has to go on. Put Lima's weather under Oslo's id, and "
-        "you get a 200 and a confident wrong answer. Attach the id where the tool is run, not afterwards."
+        "Lima's job ended first, so `zip` paired it with Oslo's call. Each id was used once, so the request "
+        "was valid, and the model gave a wrong answer with no warning.\n\n"
+        "Build each result in the function that runs its call, and pass that function to `pool.map`."
     ),
     misconceptions={
-        "swapped": "Position plays no part in the pairing. Follow the lines from call to result above.",
-        "rejected": "Results must come before any text, but among themselves they have no required order.",
+        "right": "`calls` is in the model's order, and `as_completed` is in the order that the jobs end.",
+        "rejected": "The API checks that each id has a result. It cannot know what the result should say.",
     },
     sources=SOURCES,
 )
@@ -87,12 +73,13 @@ CARDS = [
     Card(
         ["08.1", "review.3"],
         "A 400 says that `tool_use` ids were found without `tool_result` blocks. What are the usual causes?",
-        "Only the first of several calls was answered, or a crash or a Cancel came between storing a call "
-        "and its result.",
+        "Only the first of several calls got a result. Or the run was interrupted after it stored a call, "
+        "and before it stored the result.",
     ),
     Card(
-        ["08.2"],
-        "Three tools run at once and finish out of order. What must you get right in sending the results?",
-        "Each one's `tool_use_id`, and all three in one message. Their order does not matter.",
+        ["08.1", "08.2"],
+        "Three tools run at once and finish out of order. What must you get right when you send the results?",
+        "Each result needs the id of its own call, and all three go in one message. Their order does not "
+        "matter. A wrong id gets a 200 and a wrong answer.",
     ),
 ]

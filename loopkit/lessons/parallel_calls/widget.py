@@ -50,7 +50,7 @@ def both_schedules(cities: int, first_delay: int, other_delay: int) -> View:
     return stack(
         schedule("One after another", in_a_row, delays, input_tokens(plain_loop.run_agent, cities)),
         schedule("All at once", at_once, delays, input_tokens(concurrent_loop.run_agent, cities)),
-        note(f"The clock is made up, at {MODEL_SECONDS} s a model call. Tokens are from two simulated runs."),
+        note(f"The times are invented: {MODEL_SECONDS} s for a request. Tokens are from two simulated runs."),
     )
 
 

@@ -1,5 +1,13 @@
 from loopkit.lessons.pause_turn.exercise import make
-from loopkit.lessons.pause_turn.predictions import first_prediction, second_prediction, what_resumes
+from loopkit.lessons.pause_turn.predictions import follow_up_to_a_pause, new_list_after_a_pause, what_resumes
+from loopkit.lessons.pause_turn.staging import three_part_answer
 from loopkit.lessons.pause_turn.widget import investigate
 
-__all__ = ["first_prediction", "investigate", "make", "second_prediction", "what_resumes"]
+__all__ = [
+    "follow_up_to_a_pause",
+    "investigate",
+    "make",
+    "new_list_after_a_pause",
+    "three_part_answer",
+    "what_resumes",
+]

@@ -18,7 +18,7 @@ def follow_up_that_resumed(seen: Observation) -> str | None:
     return resumed[0] if len(resumed) == 1 else None
 
 
-first_prediction = PredictionSpec(
+follow_up_to_a_pause = PredictionSpec(
     question="Which follow-up carries on from where the reply paused?",
     options={
         "The paused turn, then an empty result": "result",
@@ -30,16 +30,14 @@ first_prediction = PredictionSpec(
     rests_on=["API", "staged"],
     judge=follow_up_that_resumed,
     explanation=(
-        "The open call is the server's own, so you have nothing to answer. Send the paused turn back "
-        "exactly as it came, as the last message. The server runs the open search, and its next reply "
-        "starts with that result. No search is done twice.\n\n"
-        "Under `tool_use` the model is waiting for your code. Under `pause_turn` all that is missing "
-        "is another request."
+        "The unfinished search is the server's own call, so you have nothing to answer. Send the paused "
+        "turn back unchanged, as the last message. The server runs that search, and its next reply starts "
+        "with the result. No search runs twice."
     ),
     misconceptions={
-        "result": "You owe a result for each `tool_use` block. This one is a `server_tool_use` block.",
-        "nudge": "A user need not speak last. Your message ends the turn with its search still open.",
-        "again": "The cap is on rounds, not tokens. You pay for the same searches, and pause again.",
+        "result": "You send results for `tool_use` blocks only. This is a `server_tool_use` block.",
+        "nudge": "A user message ends the turn, and the search in that turn still has no result.",
+        "again": "The cap counts rounds, not tokens. You pay for the same searches, and it pauses again.",
     },
     sources=SOURCES,
 )
@@ -59,7 +57,7 @@ def fate_of_the_name(seen: Observation) -> str | None:
     return "kept" if "Ada" in seen.value else "lost"
 
 
-second_prediction = PredictionSpec(
+new_list_after_a_pause = PredictionSpec(
     question="The follow-up is a new list that opens with the third question. You get:",
     options={
         "A 200, and the answer has the name": "kept",
@@ -70,20 +68,15 @@ second_prediction = PredictionSpec(
     rests_on=["API", "staged"],
     judge=fate_of_the_name,
     explanation=(
-        "The API is as stateless during a pause as at any other time. It can resume only because the paused "
-        "turn holds every search and result. The name was in the four messages that you left out, and "
-        "nothing warns you.\n\n"
-        "Append to the list that you already have. In a new cell, send `[*earlier, *follow_up]`, "
-        "and the name is back."
+        "The API does not keep the conversation during a pause. It can resume only because the paused turn "
+        "holds every search and result. The name was in the messages that you left out, and nothing warns "
+        "you.\n\n"
+        "Append to the list that you already have. Send `[*earlier, *follow_up]`, and the name is back."
     ),
     misconceptions={
-        "kept": "That would need the server to hold the chat while it waits. It holds nothing.",
+        "kept": "The server would have to keep the chat during the pause, and it does not.",
         "rejected": "The API never compares a request with an earlier one. This list is valid by itself.",
     },
-    differs=(
-        "It rebuilds the list from the question and the paused turn. That loses the rest of the chat, "
-        "and loses the first paused turn when there is a second."
-    ),
     sources=SOURCES,
 )
 
@@ -91,14 +84,14 @@ second_prediction = PredictionSpec(
 CARDS = [
     Card(
         ["13.1", "review.4"],
-        "A reply stops with `pause_turn` and ends on an open search. What do you send next?",
+        "A reply stops with `pause_turn` and ends with an unfinished search. What do you send next?",
         "The history plus that reply, with the same tools. Add no result and no message of your own.",
     ),
     Card(
         ["13.2", "review.4"],
         "After a pause the agent finishes its research, but has forgotten the rest of the chat. Why?",
         "The loop rebuilt the list from the question and the paused turn. "
-        "A pause keeps nothing on the server, so append.",
+        "The server does not keep the chat, so append.",
     ),
     Card(
         ["13.1", "review.6"],

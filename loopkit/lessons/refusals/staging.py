@@ -1,4 +1,4 @@
-"""A staged help desk: it sums up a ticket in its first sentence, and declines some by a word in them."""
+"""A staged help desk: it gives a ticket's first sentence, and refuses a request that holds certain words."""
 
 from loopkit.kit import Json, scenarios, text_of
 
@@ -24,12 +24,11 @@ DECLINED = {
 
 
 def _summarise_or_decline(request: Json) -> Json:
-    text = text_of(request["messages"][-1]["content"], "")
+    texts = [text_of(message["content"], "") for message in request["messages"]]
     for word, refusal in DECLINED.items():
-        if word in text and request["model"] != FALLBACK_MODEL:
+        if any(word in text for text in texts) and request["model"] != FALLBACK_MODEL:
             return refusal.respond(request)
-    ticket = text.partition(": ")[2] or text
-    return scenarios.say(ticket.partition(".")[0] + ".").respond(request)
+    return scenarios.say(texts[-1].partition(".")[0] + ".").respond(request)
 
 
 help_desk = scenarios.Scenario("help_desk", _summarise_or_decline)

@@ -36,19 +36,19 @@ def kind_of(reply: Message) -> str:
     return "summary" if reply.stop_reason == "end_turn" else "fragment" if text_of(reply) else "blank"
 
 
-def nightly_batch(declined: int, passes: Callable[[Message], bool]) -> View:
+def nightly_batch(refusals: int, passes: Callable[[Message], bool]) -> View:
     refused = cycle(reply for reply in replies() if reply.stop_reason == "refusal")
     answered = cycle(reply for reply in replies() if reply.stop_reason != "refusal")
-    batch = [*islice(refused, declined), *islice(answered, BATCH - declined)]
+    batch = [*islice(refused, refusals), *islice(answered, BATCH - refusals)]
     held = Counter(kind_of(reply) if passes(reply) else "sent to review" for reply in batch)
     saved = BATCH - held["sent to review"]
     spoiled = saved - held["summary"]
     believed = Counter({"summary": saved, "sent to review": BATCH - saved})
-    rows = {"The dashboard says": believed, "The truth": held}
+    rows = {"The dashboard says": believed, "The records hold": held}
     return stack(
         note(
             f"The dashboard shows {saved / BATCH:.0%} done. Usable records: {held['summary']}. "
-            f"Bad records that nobody knows about: {spoiled}. (Staged.)",
+            f"Bad records that were not noticed: {spoiled}. (Staged.)",
             "bad" if spoiled else "good",
         ),
         bars({label: [counts[kind] for kind in KINDS] for label, counts in rows.items()}, KINDS, "tickets"),
@@ -56,4 +56,4 @@ def nightly_batch(declined: int, passes: Callable[[Message], bool]) -> View:
 
 
 def investigate() -> None:
-    explore(nightly_batch, declined=slider("Declined", 0, 30, 6), passes=choice("The job checks", CHECKS))
+    explore(nightly_batch, refusals=slider("Refused", 0, 30, 6), passes=choice("The job checks", CHECKS))

@@ -1,12 +1,17 @@
+from anthropic import APIStatusError
+from pydantic import ValidationError
+
 from loopkit.kit import Card, Observation, PredictionSpec
 from loopkit.lessons import DOCS
+
+SCHEMA_FAILURES = DOCS + "build-with-claude/structured-outputs/output-that-never-matches"
 
 
 def last_word(seen: Observation) -> str:
     return str(seen.value.split()[-1])
 
 
-first_prediction = PredictionSpec(
+end_as_a_marker = PredictionSpec(
     question="Your stop sequence is `END`. The text that you get ends:",
     options={
         "Just after `WEEK`": "WEEK",
@@ -18,48 +23,52 @@ first_prediction = PredictionSpec(
     rests_on=["API", "staged"],
     judge=last_word,
     explanation=(
-        "The API matches characters and knows nothing of words. The first `END` was inside `WEEKEND`, so "
-        "the reply stopped there, and the marker itself is left out.\n\n"
-        "The stop reason and `stop_sequence` are just what a good run would give, so nothing tells you that "
-        "the prices are gone. Choose a marker that cannot turn up by accident, such as `</prices>`."
+        "The API matches characters, not words. The first `END` was inside `WEEKEND`, so the reply stopped "
+        "there, and the marker itself was left out.\n\n"
+        "A good run has the same stop reason and marker, so nothing tells you that the prices are missing. "
+        "Choose a marker that cannot occur by accident, such as `</prices>`."
     ),
     misconceptions={
         "WEEKEND": "That is where it matched, but the marker is never part of the text that you get.",
-        "120": "That would need a match on whole words. Any run of the same characters counts.",
-        "END": "Your prompt is an instruction. A stop sequence is a plain match, and the first one ends it.",
+        "120": "That would need a match on whole words. The same characters match anywhere.",
+        "END": "The API does not know which `END` you meant. The first match ends the reply.",
     },
     sources={"Handling stop reasons": DOCS + "build-with-claude/handling-stop-reasons"},
 )
 
 
-def lines_or_rejection(seen: Observation) -> str | None:
+def result_of_parsing(seen: Observation) -> str | None:
+    if isinstance(seen.error, ValidationError):
+        return "pydantic"
     if seen.error:
-        last = seen.exchanges[-1]
-        return "rejected" if last.status == 400 and "stop" in last.error else None
-    return {1: "one", 3: "all"}.get(len(seen.value.strip().splitlines()))
+        return "API" if isinstance(seen.error, APIStatusError) else None
+    return "discarded" if seen.value == "schema_enforcement_failed" else "record"
 
 
-second_prediction = PredictionSpec(
-    question="Your only stop sequence is a newline. You get:",
+parsing_half_a_record = PredictionSpec(
+    question="The reply stops with `schema_enforcement_failed`, in the middle of its JSON. This code:",
     options={
-        "A 200 with the first line": "one",
-        "A 400 about the marker": "rejected",
-        "A 200 with all three lines": "all",
+        "Prints the word `Discarded`": "discarded",
+        "Prints a room with no price": "record",
+        "Raises the SDK's `APIStatusError`": "API",
+        "Raises pydantic's `ValidationError`": "pydantic",
     },
     topic="16.2",
-    rests_on=["API"],
-    judge=lines_or_rejection,
+    rests_on=["SDK", "staged"],
+    judge=result_of_parsing,
     explanation=(
-        "Each stop sequence needs at least one character that is not whitespace. A line break may be part "
-        'of one: `"\\nEND"` is accepted, and matches only at the start of a line.\n\n'
-        "For a one-line answer, ask for one, and keep the first line in your own code. This rule and its "
-        "wording come from users' reports of the real API."
+        "`parse` validates the text before it returns, and it never looks at the stop reason. Half a record "
+        "is not valid JSON, so it raises, and your `if` never runs. The same happens after `max_tokens`, or "
+        "a refusal that has text.\n\n"
+        "To tell these apart, use `create` with `output_config`. Check the stop reason, and then call "
+        "`DemoRoom.model_validate_json` yourself."
     ),
     misconceptions={
-        "one": "The type says any string, but the API has a rule of its own about blank ones.",
-        "all": "The API does not skip a marker that it cannot use. It rejects the whole request.",
+        "discarded": "That line needs `reply`, and `parse` raised before it could return one.",
+        "record": "`parse` does not repair JSON. It gives you a whole record or none.",
+        "API": "The status was 200, as it is for every stop reason.",
     },
-    sources={"A report of this error": "https://github.com/BerriAI/litellm/issues/3286"},
+    sources={"Output that never matches a schema": SCHEMA_FAILURES},
 )
 
 
@@ -68,11 +77,12 @@ CARDS = [
         ["16.1"],
         "You stop on `END`, and a reply about weekend rates comes back as `WEEK`. What happened?",
         "A marker matches anywhere, even inside a word, and is left out of the text. "
-        "`reply.stop_sequence` says which one fired.",
+        "`reply.stop_sequence` says which one matched.",
     ),
     Card(
         ["16.2"],
-        "You want one line, so you pass a newline as your only stop sequence. What comes back?",
-        "A 400. A stop sequence must hold something besides whitespace.",
+        "`messages.parse` raises a `ValidationError` about invalid JSON. What may really have happened?",
+        "The reply was cut off, refused, or failed schema enforcement. `parse` does not check the stop "
+        "reason, so use `create` when you need to know.",
     ),
 ]

@@ -39,9 +39,7 @@ def kept_and_lost(one: str, other: str, reverse: bool) -> View:
     lost = DRAFT.removeprefix(kept)
     return stack(
         sent,
-        note(
-            f"The reply ends with `{reply.stop_reason}`. The marker that fired is `{reply.stop_sequence!r}`."
-        ),
+        note(f"The stop reason is `{reply.stop_reason}`. The matched marker is `{reply.stop_sequence!r}`."),
         columns({"You get": code(kept or "(nothing)"), "You never see": code(lost or "(nothing)")}),
     )
 

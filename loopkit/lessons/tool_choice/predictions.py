@@ -1,4 +1,4 @@
-from loopkit.kit import Card, Observation, PredictionSpec
+from loopkit.kit import Card, Observation, PredictionSpec, blocks_of
 from loopkit.lessons import DOCS
 
 ENDINGS: dict[tuple[str | int | None, ...], str] = {
@@ -14,82 +14,85 @@ def ending(seen: Observation) -> str | None:
     return ENDINGS.get(tuple(exchange.stop_reason or exchange.status for exchange in settled))
 
 
-first_prediction = PredictionSpec(
-    question="The question needs one lookup, and the cap is six calls. The loop:",
+any_in_a_loop = PredictionSpec(
+    question="The question needs one lookup, and the cap is six requests. The loop:",
     options={
-        "Has its answer after call 1": "answer 1",
-        "Has its answer after call 2": "answer 2",
-        "Hits the cap after call 6": "cap",
-        "Gets a 400 back from call 2": "400",
+        "Has its answer after request 1": "answer 1",
+        "Has its answer after request 2": "answer 2",
+        "Reaches the cap with no answer": "cap",
+        "Gets a 400 back from request 2": "400",
     },
     topic="10.1",
     rests_on=["API"],
     judge=ending,
     explanation=(
-        "The model had what it needed after call 1, but was never allowed to say so. Each request demanded "
-        "a tool call, so each reply stopped with `tool_use`. Only the cap ended the run, after six calls "
-        "that you pay for and six runs of the tool.\n\n"
-        "Force the first request, then go back to `auto`. Switching to `none` would get an answer too, but "
-        "it would rule out a second lookup that the question may need."
+        "Every request required a tool call, so every reply stopped with `tool_use`. The model had the "
+        "result in request 2, but was not allowed to answer. You paid for six requests, and ran a tool six "
+        "times.\n\n"
+        "Force only the first request, and then use `auto`."
     ),
     misconceptions={
-        "answer 1": "A forced reply is a call and no more. The model has not even seen the result yet.",
-        "answer 2": "`any` does not mean once in a conversation. It binds every request that carries it.",
-        "400": "Forcing is legal at any point in a conversation, so nothing warns you about this loop.",
+        "answer 1": "A forced reply holds only a call. The model has not seen the result yet.",
+        "answer 2": "`any` does not mean once in a conversation. It applies to every request that has it.",
+        "400": "Forcing is valid at any point in a conversation, so nothing warns you about this loop.",
     },
     sources={"Define tools": DOCS + "agents-and-tools/tool-use/define-tools"},
 )
 
 
-def change_in_input(seen: Observation) -> str | None:
-    auto, forced = seen.value
-    sizes = {
-        "same": (auto, 0),
-        "larger": (auto + 90, 40),
-        "smaller": (auto - 90, 40),
-        "double": (2 * auto, 150),
-    }
-    return next((name for name, (size, slack) in sizes.items() if abs(forced - size) <= slack), None)
+def email_in_the_record(seen: Observation) -> str | None:
+    last = seen.exchanges[-1]
+    if last.status != 200:
+        return "rejected" if last.status == 400 else None
+    calls = blocks_of(last.response, "tool_use")
+    if not calls:
+        return "text"
+    return "filled" if isinstance(calls[0]["input"].get("email"), str) else "left out"
 
 
-second_prediction = PredictionSpec(
-    question="The same request goes out under `auto`, then under `any`. The second one's input is:",
+field_not_in_the_text = PredictionSpec(
+    question="The note has no email address. You get:",
     options={
-        "Exactly the same size": "same",
-        "About 90 tokens smaller": "smaller",
-        "About twice the size": "double",
-        "About 90 tokens larger": "larger",
+        "A record with no `email` field": "left out",
+        "A text that asks for the address": "text",
+        "A 400 about the required field": "rejected",
+        "A record with a string in `email`": "filled",
     },
     topic="10.2",
     rests_on=["API"],
-    judge=change_in_input,
+    judge=email_in_the_record,
     explanation=(
-        "The API's own instructions depend on the mode. For Haiku 4.5 the published sizes are 496 tokens "
-        "under `auto` or `none`, and 588 under `any` or `tool`.\n\n"
-        "That is little money. The point is that a forced model reads a different prompt, and that `none` "
-        "saves nothing: the tools are still sent and still billed."
+        "Forcing requires a call, and the strict schema requires a string in `email`. So the model must "
+        "write one, although the note has none. It may be a placeholder, or an invented address that looks "
+        "real.\n\n"
+        "A schema controls the shape of a record, not its truth. Give the model a way to say that a value "
+        "is missing."
     ),
     misconceptions={
-        "same": "Forcing does more than filter the output. It also changes what the model reads.",
-        "smaller": "The model has less to decide, but no less to read. Every definition is still there.",
-        "double": "The definitions are sent once in any mode. Only the instructions around them grow.",
+        "left out": "`strict` enforces `required`, so the model cannot leave the field out.",
+        "text": "A forced reply has no text. The model cannot ask you anything.",
+        "rejected": "The API checks that your request is valid. It does not look for facts in the note.",
     },
-    differs="It says that `tool_choice` leaves the prompt as it is. Your part stays, but the API's changes.",
-    sources={"Pricing": DOCS + "about-claude/pricing"},
+    evidence="The simulator always writes a placeholder. What a real model writes varies.",
+    sources={"Strict tool use": DOCS + "agents-and-tools/tool-use/strict-tool-use"},
 )
 
 
 CARDS = [
     Card(
         ["10.1"],
-        "You set `tool_choice` to `any`, and now every run hits the cap. Why?",
-        "It applies to each request that carries it, so the model may never answer. "
-        "Force the first one only.",
+        "You set `tool_choice` to `any`, and now every run reaches the cap. Why?",
+        "It applies to each request that carries it, so the model is never allowed to answer. "
+        "Force only the first request.",
     ),
     Card(
         ["10.2"],
-        "You switch from `auto` to `any`. The preamble vanishes, and the input grows by about 90 tokens. "
-        "Why?",
-        "Forcing changes the tool prompt (496 to 588 tokens on Haiku 4.5), and starts the reply at the call.",
+        "Your extracted records fit the schema, but some hold addresses that were not in the text. Why?",
+        "The schema required a string, so the model had to write one. Let the field be `null`.",
+    ),
+    Card(
+        ["10.2"],
+        "You change to a current model, and your forced extraction gets a 400. What do you use instead?",
+        "Structured output: a schema in `output_config.format`, or `messages.parse` with a pydantic class.",
     ),
 ]

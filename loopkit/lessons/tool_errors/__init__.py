@@ -1,5 +1,5 @@
 from loopkit.lessons.tool_errors.exercise import make
-from loopkit.lessons.tool_errors.predictions import first_prediction, second_prediction
+from loopkit.lessons.tool_errors.predictions import pair_as_content, timeout_as_error
 from loopkit.lessons.tool_errors.widget import investigate
 
-__all__ = ["first_prediction", "investigate", "make", "second_prediction"]
+__all__ = ["investigate", "make", "pair_as_content", "timeout_as_error"]

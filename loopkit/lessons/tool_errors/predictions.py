@@ -14,7 +14,7 @@ def fate_of_the_pair(seen: Observation) -> str | None:
     return None if not isinstance(sent, str) else "as text" if "False" in sent else "first item"
 
 
-first_prediction = PredictionSpec(
+pair_as_content = PredictionSpec(
     question="The old code puts the whole pair in `content`. You get:",
     options={
         "A 400 about the content": "400",
@@ -28,15 +28,13 @@ first_prediction = PredictionSpec(
     explanation=(
         'JSON has no tuples, so the SDK sent the list `["23C and raining", false]`. The API reads a list in '
         "`content` as content blocks, and its first item is not one.\n\n"
-        "Unpack the pair, and change the loop in the same edit as the dispatcher. A tool that returns a "
-        "dict or a number gets a 400 in the same way, so put those through `json.dumps`."
+        "Unpack the pair. A dict or a number gets a 400 in the same way, so send those as JSON text."
     ),
     misconceptions={
         "as text": "The SDK never calls `str` for you. It writes what you give it as JSON.",
-        "first item": "The SDK knows nothing of your convention, so it has no reason to unpack the pair.",
+        "first item": "The SDK does not know what your pair means, so it does not unpack it.",
         "TypeError": "The SDK's types are hints for your editor. Nothing checks them at run time.",
     },
-    differs="It says that the pair reaches the model as text and that nothing fails.",
     sources=SOURCES,
 )
 
@@ -52,7 +50,7 @@ def fate_of_the_timeout(seen: Observation) -> str | None:
     return "named" if re.search("timed? ?out", str(last.response["content"]), re.IGNORECASE) else None
 
 
-second_prediction = PredictionSpec(
+timeout_as_error = PredictionSpec(
     question="The tool raises a bare `TimeoutError()`. You send what `dispatch` returns, and get:",
     options={
         "A 200 and a second attempt": "retry",
@@ -64,14 +62,12 @@ second_prediction = PredictionSpec(
     rests_on=["API"],
     judge=fate_of_the_timeout,
     explanation=(
-        "`str` of an exception is only its message, and this one has none. The API refuses an error result "
-        "that is empty. So the code that was meant to save the run ends it, and only on the day when "
-        "something times out.\n\n"
-        'Start with the class name, as in `f"{type(error).__name__}: {error}"`. For failures that you '
-        "expect, write a sentence of your own that says whether to try again."
+        "`str` of an exception is only its message, and this one has none. The API rejects an error result "
+        "that is empty. So the code that should save the run ends it, and only when something times out.\n\n"
+        'Start with the name of the class, as in `f"{type(error).__name__}: {error}"`.'
     ),
     misconceptions={
-        "retry": "The flag alone is not enough. The request was refused before the model could decide.",
+        "retry": "`is_error` alone is not enough. The request was rejected before the model read it.",
         "named": "A traceback prints the class name, and so does `repr`. `str` leaves it out.",
         "TimeoutError": "`dispatch` caught it. `is_error` is for the model, and the SDK ignores it.",
     },
@@ -82,7 +78,7 @@ second_prediction = PredictionSpec(
 CARDS = [
     Card(
         ["12.1"],
-        'Your dispatcher returns `("31C", False)`, and the loop puts that in `content`. What happens?',
+        'Your function returns `("31C", False)`, and the loop puts that in `content`. What happens?',
         "The SDK sends it as a JSON list, and the API answers 400. "
         "Content is a string or a list of blocks, with `is_error` beside it.",
     ),

@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 from anthropic import BadRequestError
@@ -47,8 +47,19 @@ def unwrapped(tool: Tool, arguments: dict[str, Any]) -> tuple[Any, bool]:
     return tool(**arguments), False
 
 
+def in_dispatch(tool: Tool, arguments: dict[str, Any]) -> tuple[Any, bool]:
+    """The notebook's `dispatch`, whose name the learner's own loop may have taken."""
+    try:
+        return tool(**arguments), False
+    except Exception as error:
+        return str(error), True
+
+
 def in_call_tool(tool: Tool, arguments: dict[str, Any]) -> tuple[Any, bool]:
     return call_tool({"get_weather": tool}, "get_weather", arguments)
+
+
+WRAPPERS: dict[str, Wrapper] = {"no wrapper": unwrapped, "dispatch": in_dispatch, "call_tool": in_call_tool}
 
 
 @cache
@@ -62,7 +73,7 @@ def attempt(tool: str, wrapper: Wrapper) -> tuple[View, View]:
     try:
         content, is_error = wrapper(TOOLS[tool], call.input)
     except Exception as error:
-        return badge("crashes", "bad"), note(f"`{error!r}` escapes, and no result is ever sent.", "bad")
+        return badge("crashes", "bad"), note(f"`{error!r}` is not caught, so no result is sent.", "bad")
     result = {"type": "tool_result", "tool_use_id": call.id, "content": content, "is_error": is_error}
     messages += [{"role": "assistant", "content": reply.content}, {"role": "user", "content": [result]}]
     try:
@@ -71,22 +82,17 @@ def attempt(tool: str, wrapper: Wrapper) -> tuple[View, View]:
         outcome, answer = badge("400", "bad"), note(f"400: {exchanges(client)[-1].error}", "bad")
     else:
         said = " ".join(block.text for block in reply.content if block.type == "text")
-        outcome, answer = badge("survives", "good"), note(f"200, `{reply.stop_reason}`: {said}", "good")
+        outcome, answer = badge("continues", "good"), note(f"200, `{reply.stop_reason}`: {said}", "good")
         if content is None:
             outcome, answer = badge("sends null", "warn"), stack(answer, note(NULL_CAVEAT, "warn"))
     return outcome, columns({"You send": code(result), "The simulator replies": answer})
 
 
-def tools_against_wrappers(wrappers: dict[str, Wrapper], tool: str, wrapper: Wrapper) -> View:
-    rows = [[name, *(attempt(name, each)[0] for each in wrappers.values())] for name in TOOLS]
-    grid = table(["The tool", *wrappers], rows, marked=[list(TOOLS).index(tool)])
+def tools_against_wrappers(tool: str, wrapper: Wrapper) -> View:
+    rows = [[name, *(attempt(name, each)[0] for each in WRAPPERS.values())] for name in TOOLS]
+    grid = table(["The tool", *WRAPPERS], rows, marked=[list(TOOLS).index(tool)])
     return stack(grid, attempt(tool, wrapper)[1])
 
 
-def investigate(dispatch: Wrapper) -> None:
-    wrappers: dict[str, Wrapper] = {"no wrapper": unwrapped, "dispatch": dispatch, "call_tool": in_call_tool}
-    explore(
-        partial(tools_against_wrappers, wrappers),
-        tool=choice("The tool", list(TOOLS)),
-        wrapper=choice("Wrapper", wrappers),
-    )
+def investigate() -> None:
+    explore(tools_against_wrappers, tool=choice("The tool", list(TOOLS)), wrapper=choice("Wrapper", WRAPPERS))

@@ -39,7 +39,7 @@ def two_limits(history: int, max_tokens: int) -> View:
     try:
         reply = client.messages.create(model=DEFAULT_MODEL, max_tokens=max_tokens, messages=messages)
     except BadRequestError:
-        written, verdict = 0, note(f"No reply at all, but a 400: `{exchanges(client)[-1].error}`", "bad")
+        written, verdict = 0, note(f"There is no reply, only a 400: `{exchanges(client)[-1].error}`", "bad")
     else:
         written, reason = reply.usage.output_tokens, str(reply.stop_reason)
         verdict = note(f"`{reason}`: {VERDICTS[reason]}", "good" if reason == "end_turn" else "warn")
@@ -47,7 +47,7 @@ def two_limits(history: int, max_tokens: int) -> View:
     parts = [(0, sent, INPUT), (sent, written, REPLY), (sent + written, needed - written, LOST)]
     lanes = {
         "Staged window": [Span(0, WINDOW, f"{WINDOW:,}", LIMIT)],
-        "This call": [Span(start, size, f"{size:,}", series) for start, size, series in parts if size],
+        "This request": [Span(start, size, f"{size:,}", series) for start, size, series in parts if size],
         "max_tokens": [Span(sent, max_tokens, str(max_tokens), LIMIT)],
     }
     return stack(verdict, timeline(lanes, SERIES, "tokens", scale=MOST_HISTORY + MOST_OUTPUT + 50))

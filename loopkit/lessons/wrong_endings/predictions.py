@@ -1,45 +1,39 @@
-from collections.abc import Sequence
-
-from loopkit.kit import Card, Exchange, Observation, PredictionSpec
+from loopkit.kit import Card, Observation, PredictionSpec, text_of
 from loopkit.lessons import DOCS
 
 
-def fate(run: Sequence[Exchange]) -> str | None:
-    if run[-1].status == 400:
-        return "400"
-    stop_reasons = [exchange.stop_reason for exchange in run if exchange.status == 200]
-    return "repeats" if len(stop_reasons) > 1 and set(stop_reasons) == {"tool_use"} else None
+def second_reply(seen: Observation) -> str | None:
+    second = [exchange for exchange in seen.exchanges if exchange.status in (200, 400)][1]
+    if second.status == 400:
+        return "rejected"
+    if second.stop_reason == "end_turn":
+        return "answer" if text_of(second.response["content"]) else "empty"
+    return "repeats" if second.stop_reason == "tool_use" else None
 
 
-def fate_of_each_loop(seen: Observation) -> tuple[str | None, str | None]:
-    return fate(seen.value["A"]), fate(seen.value["B"])
-
-
-first_prediction = PredictionSpec(
-    question="A keeps the assistant turn and loses the result. B loses both. After the first call:",
+nothing_appended = PredictionSpec(
+    question="Reply 1 holds a call, and this loop runs the tool. Request 2 gets:",
     options={
-        "A repeats the call, and so does B": ("repeats", "repeats"),
-        "A repeats the call, B gets a 400": ("repeats", "400"),
-        "A gets a 400, and so does B": ("400", "400"),
-        "A gets a 400, B repeats the call": ("400", "repeats"),
+        "A 400 about the missing result": "rejected",
+        "An answer that lacks the result": "answer",
+        "An `end_turn` with no content": "empty",
+        "A reply with the same call again": "repeats",
     },
     topic="09.1",
     rests_on=["API"],
-    judge=fate_of_each_loop,
+    judge=second_reply,
     explanation=(
-        "A's second request holds a call with no result, which the API refuses. (No public recording shows "
-        "the wording when the list ends on the call, so the simulator's is approximate.)\n\n"
-        "B's second request is its first request again. It is valid, and the model, seeing a new question, "
-        "asks for the same lookup. B is the worse bug: every status is 200, and the tool runs on every "
-        "pass. Its sign in a log is an input token count that never grows. (The simulator repeats the "
-        "call's id as well. The real API would make a new one.)"
+        "Nothing was appended, so request 2 is the same as request 1. It is valid, and the model asks for "
+        "the same lookup. Every status is 200, and the tool runs on every pass.\n\n"
+        "This is why agent B in notebook 1 repeated its tool. In a log, the sign is a count of "
+        "input tokens that never grows."
     ),
     misconceptions={
-        ("repeats", "repeats"): "A's request never reaches the model. An unanswered call fails validation.",
-        ("repeats", "400"): "It is the other way round. A sends half a pair, while B sends no call at all.",
-        ("400", "400"): "The server keeps no list of open calls. It can judge only the request before it.",
+        "rejected": "That needs a call in the request. The server does not remember the call in reply 1.",
+        "answer": "The model does not know that it has already asked. It sees only a new question.",
+        "empty": "The model is not waiting for anything. It sees only a new question.",
     },
-    differs="It says that any lost result makes the model ask again. That needs the call to be lost too.",
+    evidence="The simulator also repeats the id of the call. The real API would make a new id each time.",
     sources={"Handle tool calls": DOCS + "agents-and-tools/tool-use/handle-tool-calls"},
 )
 
@@ -50,24 +44,23 @@ def mishandled(seen: Observation) -> int:
     return sum(action != RIGHT_ACTION.get(stop_reason) for stop_reason, action in seen.value)
 
 
-second_prediction = PredictionSpec(
+deciding_by_blocks = PredictionSpec(
     question="The rule meets an answer, a call, a cut-off answer and a cut-off call. It mishandles:",
     options={"None of them": 0, "One of them": 1, "Two of them": 2, "All of them": 4},
     topic="09.2",
     rests_on=["staged"],
     judge=mishandled,
     explanation=(
-        "Replies 3 and 4 both stopped at `max_tokens`, and their blocks do not say so. The rule hands over "
+        "Replies 3 and 4 both stopped at `max_tokens`, and their blocks do not show that. The rule returns "
         "half a count as the answer, and would run `get_order` without its argument.\n\n"
-        "The blocks say what was written, and only `stop_reason` says whether the writing was finished. "
-        "The token limit here was chosen to fall inside the simulator's call. Notebook 15 deals with both "
-        "cut-offs."
+        "The blocks say what the model wrote. Only `stop_reason` says whether it finished."
     ),
     misconceptions={
-        0: "Blocks and stop reason agree only when all goes well. A cut-off reply has the usual block types.",
-        1: "A call is written token by token, like prose. The limit can fall inside it, and the block stays.",
-        4: "The rule is right about the two complete replies, which is how it gets into production.",
+        0: "A cut-off reply has the same types of block as a complete one.",
+        1: "A call is written token by token, like text. When the limit falls inside it, the block stays.",
+        4: "The rule is right about the two complete replies. That is why it passes most tests.",
     },
+    evidence="The limit of 30 tokens was chosen to fall inside the simulator's call.",
     sources={"Handling stop reasons": DOCS + "build-with-claude/handling-stop-reasons"},
 )
 
@@ -77,16 +70,18 @@ CARDS = [
         ["09.1"],
         "The same call comes back again and again, and the input tokens never change. What is wrong?",
         "Neither the call nor its result is stored, so the same request is sent. "
-        "Storing only one of them would be a 400.",
+        "Storing only one of them would get a 400.",
     ),
     Card(
         ["09.2", "review.1"],
-        "Your loop runs tools if a reply has a call, and finishes if it has none. Which replies fool it?",
-        "Cut-off ones, among others: it runs half a call, or returns half an answer. Go by the stop reason.",
+        "Your loop runs tools if a reply has a call, and finishes if it has none. When is that wrong?",
+        "For a cut-off reply, among others. It runs half a call, or returns half an answer. "
+        "Decide by the stop reason.",
     ),
     Card(
         ["09.2"],
-        "A reply stops with `end_turn` and has no blocks. What do you store, and what do you report?",
-        "Store nothing, since an empty text block is a 400 later. Tell the caller that the reply was empty.",
+        "A reply stops with `end_turn` and has no text. What do you do?",
+        "Do not store it, and do not repeat the request. Send one new user message, such as "
+        "“Please continue.” If the next reply is empty too, tell the caller.",
     ),
 ]

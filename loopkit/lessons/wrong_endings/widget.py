@@ -37,7 +37,7 @@ class Run:
 WHO, LOOKUP = "Who placed order A-104?", call("get_order", order_id="A-104")
 ANSWER = say("Customer C-48 placed it. DONE")
 RUNS = {
-    "A tidy demo": Run(WHO, (say(LOOKUP), ANSWER)),
+    "A simple demo": Run(WHO, (say(LOOKUP), ANSWER)),
     "A greeting": Run("Hello"),
     "Text before the call": Run(WHO, (say("I will look that up.", LOOKUP), ANSWER)),
     "DONE said early": Run(WHO, (say("Reading is DONE. Now the lookup.", LOOKUP), ANSWER)),
@@ -57,7 +57,7 @@ def by_stop_reason(reply: Exchange, _: int) -> str:
 RULES: dict[str, Callable[[Exchange, int], str]] = {
     "Says DONE": lambda reply, _: finish_if("DONE" in text_of(reply.response["content"])),
     "Has text": lambda reply, _: finish_if(blocks_of(reply.response, "text")),
-    "Is call 2": lambda _, number: finish_if(number == 2),
+    "Is reply 2": lambda _, number: finish_if(number == 2),
     "Has no calls": lambda reply, _: finish_if(not blocks_of(reply.response, "tool_use")),
     "Stop reason": by_stop_reason,
 }
