@@ -23,6 +23,7 @@ FITS = {
 } | dict.fromkeys(("text", "title", "query", "code", "expression"), "quoted")
 DOUBTFUL_TEXT = re.compile(r"(?i)\b(?:if|unless|once|when|until|but (?:don|do not)|and (?:then|send|save))\b")
 LIST_SEPARATOR = re.compile(r", (?:and )?| and (?!.*,)")
+UNITS = stems(lexicon.UNITS)
 
 
 def bind(tool: Tool, clause: Clause, is_forced: bool = False) -> tuple[Values, list[Phrase]]:
@@ -30,12 +31,10 @@ def bind(tool: Tool, clause: Clause, is_forced: bool = False) -> tuple[Values, l
     values, clause = ({}, clause) if is_forced else _take_dictation(tool, clause)
     is_strict = tool.has_side_effects and not is_forced
     phrases = find_phrases(clause, tool, lexicon.SMALL_WORDS if is_strict else lexicon.FILLER | {"record"})
-    scores = {
-        (p, phrase): _score(tool, p, phrase) for p in tool.parameters if p not in values for phrase in phrases
-    }
-    scores = {
-        pair: score for pair, score in scores.items() if score >= (is_forced or not pair[0].is_required)
-    }
+    open_ = [each for each in tool.parameters if each not in values]
+    scores = {(each, phrase): _score(tool, each, phrase) for each in open_ for phrase in phrases}
+    # Only a required parameter takes a phrase for the sole reason that nothing else fits.
+    scores = {pair: n for pair, n in scores.items() if n >= (is_forced or not pair[0].is_required)}
     used: set[int] = set()
     while pair := _clear_winner(scores) or (not is_strict and _first_in_order(scores, is_forced)):
         parameter, phrase = pair
@@ -43,21 +42,13 @@ def bind(tool: Tool, clause: Clause, is_forced: bool = False) -> tuple[Values, l
         phrases.remove(phrase)
         used |= {*range(phrase.first, phrase.last + 1)}
         scores = {other: score for other, score in scores.items() if not {*other} & {*pair}}
-    takers = [
-        each for each in tool.parameters if each.kind in ("query", "title", "text") and each not in values
-    ]
-    takers = [each for each in takers if each.is_required and phrases and not is_forced]
-    is_lost = any(
-        p.kind == phrase.kind for p in tool.parameters for phrase in phrases
-    )  # A date in the wrong format.
-    if (
-        len(takers) == 1
-        and not is_lost
-        and (text := _remainder(clause, phrases, used, takers[0].kind, is_strict))
-    ):
-        is_a_list = tool.is_search and "," in text
-        return values | {takers[0]: LIST_SEPARATOR.split(text) if is_a_list else [text]}, []
-    return values, phrases
+    takers = [p for p in tool.takes("query", "title", "text") if p.is_required and p not in values]
+    is_lost = tool.takes(*(phrase.kind for phrase in phrases))  # Such as a date in the wrong format.
+    if len(takers) != 1 or is_lost or is_forced or not phrases:
+        return values, phrases
+    text = _remainder(clause, phrases, used, takers[0].kind, is_strict)
+    texts = LIST_SEPARATOR.split(text) if tool.is_search and "," in text else [text]
+    return (values | {takers[0]: texts}, []) if text else (values, phrases)
 
 
 def values_in(text: str, tool: Tool, parameter: Parameter) -> list[Any]:
@@ -65,10 +56,7 @@ def values_in(text: str, tool: Tool, parameter: Parameter) -> list[Any]:
     text = re.sub(r"""["{}\[\]]|(?<!\w)'|'(?!\w)""", " ", text)  # JSON then reads as labels and values.
     scores = {}
     for phrase in find_phrases(Clause(text, tokenize(text)), tool, lexicon.FILLER):
-        is_plain = phrase.kind == parameter.kind != "number" or (phrase.kind, parameter.kind) == (
-            "name",
-            "place",
-        )
+        is_plain = phrase.kind == parameter.kind.replace("place", "name") != "number"
         is_labelled = phrase.label and phrase.label <= parameter.labels | {"id"}
         if is_plain or (is_labelled and phrase.kind in ("number", "id", "name", "quoted")):
             scores[phrase] = _score(tool, parameter, phrase)
@@ -89,9 +77,7 @@ def _score(tool: Tool, parameter: Parameter, phrase: Phrase) -> int:
     """How plainly the phrase is meant for the parameter: by label, preposition and shape. -1 rules it out."""
     fits = FITS.get(parameter.kind, parameter.kind).split()
     near = phrase.label | phrase.following if phrase.kind in ("number", "words") else phrase.label
-    is_labelled = bool(
-        near & (parameter.labels | parameter.described if phrase.kind == "number" else parameter.labels)
-    )
+    is_labelled = bool(near & parameter.labels or (phrase.kind == "number" and near & parameter.described))
     if phrase.kind not in fits or any(_convert(parameter, value) is None for value in phrase.values):
         return -1
     if parameter.kind == "id":
@@ -100,20 +86,13 @@ def _score(tool: Tool, parameter: Parameter, phrase: Phrase) -> int:
     leads = phrase.lead_in in parameter.lead_ins
     has_a_noun = phrase.before not in lexicon.FILLER - {"id", "number"} and not phrase.before.endswith("ed")
     is_foreign = bool(phrase.label - tool.vocabulary or phrase.label & tool.rivals_words)
+    kind, is_named = parameter.kind, parameter.kind in ("place", "person")
     doubts = [
-        parameter.kind == "id"
-        and (parameter.id_prefix or (has_a_noun and is_foreign)),  # Another thing's id.
-        parameter.kind in ("place", "person")
-        and phrase.before == "of"
-        and is_foreign,  # The capital of Peru.
-        parameter.kind in ("place", "person")
-        and phrase.kind == "words"
-        and phrase.before in lexicon.DETERMINERS,
-        phrase.kind == "number"
-        and near & stems(lexicon.UNITS)
-        and parameter.described & stems(lexicon.UNITS),
-        parameter.kind == "other" and phrase.kind == "number",
-        parameter.kind == "path" and phrase.kind == "words" and tool.has_side_effects,
+        kind == "id" and (parameter.id_prefix or (has_a_noun and is_foreign)),  # Another thing's id.
+        is_named and phrase.before == "of" and is_foreign,  # The capital of Peru.
+        is_named and phrase.kind == "words" and phrase.before in lexicon.DETERMINERS,  # My home town.
+        phrase.kind == "number" and (kind == "other" or (near & UNITS and parameter.described & UNITS)),
+        kind == "path" and phrase.kind == "words" and tool.has_side_effects,
         {phrase.lead_in, *parameter.lead_ins} >= {"from", "to"} and not leads,
     ]
     return -1 if any(doubts) and not is_labelled else 4 * is_labelled + 2 * leads + (phrase.kind == fits[0])
@@ -136,23 +115,16 @@ def _first_in_order(scores: Scores, is_forced: bool) -> tuple[Parameter, Phrase]
 
 def _take_dictation(tool: Tool, clause: Clause) -> tuple[Values, Clause]:
     """The text after "saying" or a colon is one value, whatever words it holds."""
-    takers = [each for each in tool.parameters if each.kind in ("text", "code")]
-    takers = takers or [each for each in tool.parameters if each.kind in ("title", "query")]
+    takers = tool.takes("text", "code") or tool.takes("title", "query")
     markers = TEXT_MARKERS if takers and takers[0].kind == "text" else {":"}
     for at, token in enumerate(clause.tokens[2:] if len(takers) == 1 else (), start=2):
-        if clause.words[at - 1] in markers and token.word not in markers:
+        if (marker := clause.words[at - 1]) in markers and token.word not in markers:
             text = clause.source[token.start : clause.tokens[-1].end]
-            is_relative = clause.words[at - 1] == "that" and clause.words[at - 3] in ("a", "an")
-            if (
-                token.kind == "quoted"
-                or is_relative
-                or (clause.words[at - 1] != ":" and DOUBTFUL_TEXT.search(text))
-            ):
+            is_relative = marker == "that" and clause.words[at - 3] in ("a", "an")  # A function that sorts.
+            if token.kind == "quoted" or is_relative or (marker != ":" and DOUBTFUL_TEXT.search(text)):
                 break
-            head = [each for each in clause.tokens[:at] if each.word not in markers]
-            return {takers[0]: LIST_SEPARATOR.split(text) if tool.is_search else [text]}, Clause(
-                clause.source, head
-            )
+            head = Clause(clause.source, [each for each in clause.tokens[:at] if each.word not in markers])
+            return {takers[0]: LIST_SEPARATOR.split(text) if tool.is_search else [text]}, head
     return {}, clause
 
 
@@ -166,8 +138,6 @@ def _remainder(clause: Clause, phrases: list[Phrase], used: set[int], kind: str,
         first = 1
     while last + 1 < len(words) and last + 1 not in used and words[last + 1] not in lexicon.FILLER | {","}:
         last += 1
-    is_whole = not used & {*range(first, last)} and not (
-        is_strict and "my" in words[first:last] and first == 1
-    )
+    is_whole = not used & {*range(first, last)} and not (first == 1 and "my" in words[:last])
     is_whole &= words[first - 1] == "to" or not (is_strict and kind == "text")  # A message is never composed.
     return clause.source[clause.tokens[first].start : clause.tokens[last].end] if is_whole else ""

@@ -7,7 +7,7 @@ from contextlib import suppress
 from loopkit.simulator.decide import lexicon
 from loopkit.simulator.decide.progress import Declined, Progress, Waiting
 from loopkit.simulator.decide.tools import Tool, Tools
-from loopkit.simulator.decide.words import NUMBER, SPELLED_NUMBER, content_words, stems, to_number
+from loopkit.simulator.decide.words import NUMBER, SPELLED_NUMBER, clip, content_words, stems, to_number
 from loopkit.simulator.wire import Json
 
 # A sum in words, and the same in signs. N is a number, and _ is the last result.
@@ -38,22 +38,20 @@ A_SUM = re.compile(r"(?:[-+*/%()\d._ ]|(?<=\d)e(?=-?\d)|\bpi\b|(?:sqrt|sin|cos|t
 
 def read_sums(clause: str) -> list[str]:
     """The sums that a clause asks for, if it asks for nothing else."""
-    text = re.sub(SPELLED_NUMBER, lambda match: str(to_number(match[0])), clause[:300].lower())
-    for wording, signs in WORDINGS.items() if len(clause) <= 300 and re.search(r"\d", text) else ():
+    text = re.sub(SPELLED_NUMBER, lambda match: str(to_number(match[0])), clip(clause, 300).lower())
+    for wording, signs in WORDINGS.items() if re.search(r"\d", text) else ():
         text = re.sub(wording.replace("N", f"({NUMBER}|_)"), signs, text)
     sums = [each.strip() for each in text.split(" and ")]
     with suppress(SyntaxError):
         trees = [A_SUM.fullmatch(each) and ast.parse(each, mode="eval").body for each in sums]
-        return (
-            sums if all(isinstance(tree, ast.BinOp | ast.Call) for tree in trees) and not clause[300:] else []
-        )
+        return sums if all(isinstance(tree, ast.BinOp | ast.Call) for tree in trees) else []
     return []
 
 
 def work_out(sums: list[str], named: list[Tool], tools: Tools, progress: Progress) -> None:
     """Nothing is called unless the tools can work out the whole sum."""
     tools = (*named, *tools)
-    calculators = [(tool, p.name) for tool in tools for p in tool.parameters if p.kind == "expression"]
+    calculators = [(tool, each.name) for tool in tools for each in tool.takes("expression")]
     for text in sums:
         if "_" in text:
             before = progress.done[-1].result if progress.done else next(progress.turn.said(), ("", ""))[1]
@@ -75,10 +73,9 @@ def work_out(sums: list[str], named: list[Tool], tools: Tools, progress: Progres
 
 def _number_in(result: str) -> float | None:
     """The one number that a result gives, alone or after an equals sign."""
-    numbers = re.findall(rf"(?<![\w.]){NUMBER}(?!\w|\.\d)", result.rpartition("=")[2], re.IGNORECASE)
-    is_plain = not re.search(
-        r"(?i)error|invalid|fail|illion|thousand|negative|minus|%|-\W", result.rpartition("=")[2]
-    )
+    answer = result.rpartition("=")[2].lower()
+    numbers = re.findall(rf"(?<![\w.]){NUMBER}(?!\w|\.\d)", answer)
+    is_plain = not re.search(r"error|invalid|fail|illion|thousand|negative|minus|%|-\W", answer)
     return to_number(numbers[0]) if len(numbers) == 1 and is_plain else None
 
 
@@ -108,14 +105,12 @@ def _evaluate(node: ast.expr, tools: Tools, progress: Progress) -> float | None:
 def _operator(tools: Tools, node: ast.expr) -> tuple[Tool, list[str], Json] | None:
     """The tool for this step, its operands' names in order, and the option that selects the operation."""
     sign = SIGNS.get(type(node.op), "") if isinstance(node, ast.BinOp) else ""
-    wanted = stems(lexicon.OPERATORS.get(sign, ""))
+    said = stems(lexicon.OPERATORS.get(sign, ""))
     for tool in tools:
-        names = [each.name for each in tool.parameters if each.kind == "number"]
-        chosen = {
-            p.name: op for p in tool.parameters for op in p.enum if op == sign or stems(str(op)) & wanted
-        }
-        said = content_words(tool.summary or tool.name) - stems(f"{lexicon.MATH_WORDS} {' '.join(names)}")
-        if len(names) == 2 == len(tool.parameters) - len(chosen) and (chosen or (said and said <= wanted)):
+        names = [each.name for each in tool.takes("number")]
+        chosen = {p.name: op for p in tool.parameters for op in p.enum if op == sign or stems(f"{op}") & said}
+        own = content_words(tool.summary or tool.name) - stems(f"{lexicon.MATH_WORDS} {' '.join(names)}")
+        if len(names) == 2 == len(tool.parameters) - len(chosen) and (chosen or (own and own <= said)):
             first, second = map(re.escape, names)
             backwards = rf"\b(?:{first}|first(?: number)?) from\b|\b{second} (?:by|minus|[-/]) {first}\b"
             is_backwards = re.search(backwards, tool.description) or first in ("divisor", "subtrahend")

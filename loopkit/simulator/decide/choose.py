@@ -1,7 +1,6 @@
 """Which tool a clause calls. It calls one only if that tool accounts for the whole clause."""
 
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 
 from loopkit.simulator.decide import lexicon
@@ -35,15 +34,14 @@ def inputs_for(tool: Tool, clause: Clause, context: list[str], tolerated: int = 
         is_a_value = phrase.kind not in ("words", "vague") and said != "today"
         if tolerated < 0 or is_a_value or said in lexicon.NEGATIONS | {"yesterday", "last", "next", "ago"}:
             raise Declined(f'I cannot tell what "{clip(phrase.values[0], 60)}" means for {tool.name}', tool)
-    shared = {each.name: found if each.is_list else found[0] for each, found in values.items()}
     several = [each for each in values if values[each][1:] and not each.is_list]
     if several[1:]:
         raise Declined("I cannot tell which values belong together", tool)
-    shared = {each.name: shared[each.name] for each in tool.parameters if each in values}
+    shared = {p.name: values[p] if p.is_list else values[p][0] for p in tool.parameters if p in values}
     return [shared | {each.name: value} for each in several for value in values[each]] or [shared]
 
 
-def choose(clause: Clause, tools: Sequence[Tool], said: Stems, context: list[str]) -> Step:
+def choose(clause: Clause, tools: list[Tool], said: Stems, context: list[str]) -> Step:
     """The one tool that fits best. The more words of the clause it matches, the more it may overlook."""
     fitting, refusals = {}, []
     merit = {tool: tool.relevance(said) + 3 * (clause.verb in tool.verbs) for tool in tools}
@@ -51,13 +49,10 @@ def choose(clause: Clause, tools: Sequence[Tool], said: Stems, context: list[str
         if 0 < 3 * merit[tool] < max(merit.values()) and "id" not in clause.kinds:
             continue  # A much better tool was meant.
         matched = len(said & tool.trigger_words) or int(any(each.relevance(said) for each in tools))
-        tolerated = (
-            matched - (not tool.parameters) + 20 * bool(clause.kinds & UNMISTAKABLE and tool.parameters)
-        )
+        is_sure = clause.kinds & UNMISTAKABLE and tool.parameters
+        tolerated = 0 if tool.has_side_effects else matched * (20 if is_sure else 1) - (not tool.parameters)
         try:
-            fitting[tool] = inputs_for(
-                tool, clause, context, tolerated * (matched and not tool.has_side_effects)
-            )
+            fitting[tool] = inputs_for(tool, clause, context, max(tolerated, 0))
         except Declined as refusal:
             refusals += [refusal] if tool.relevance(said) or tool.has_side_effects else []
     rank = {tool: (any(inputs), merit[tool]) for tool, inputs in fitting.items()}
@@ -89,29 +84,20 @@ def _candidates(clause: Clause, tools: list[Tool], said: Stems) -> list[Tool]:
     if re.match(r"(?i)why|how (?:do|can|to) |what (?:happens|if)", clause.text) and "id" not in clause.kinds:
         tools = [tool for tool in tools if tool.is_search]
     if wanted := [tool for tool in tools if tool.relevance(said)]:
-        needed = frozenset().union(
-            *(each.labels for tool in wanted for each in tool.parameters if each.kind == "number")
-        )
+        needed = {label for tool in wanted for each in tool.takes("number") for label in each.labels}
         return wanted + [tool for tool in tools if needed & tool.described and tool not in wanted]
     # "Look up K-17" names no subject, so it goes to the one tool that takes such a value.
-    kinds = {"id", "path", "url", "other"} if clause.kinds & UNMISTAKABLE else {"person", "query", "title"}
-    is_a_lookup = clause.verb in ("look", "find") or (
-        clause.kinds & UNMISTAKABLE and clause.verb in lexicon.FILLER
-    )
-    return [tool for tool in tools if is_a_lookup and any(each.kind in kinds for each in tool.parameters)]
+    has_a_shape = clause.kinds & UNMISTAKABLE and clause.verb in lexicon.FILLER
+    kinds = ("id", "path", "url", "other") if has_a_shape else ("person", "query", "title")
+    return [tool for tool in tools if (has_a_shape or clause.verb in ("look", "find")) and tool.takes(*kinds)]
 
 
 def _next_step(clause: Clause, tools: list[Tool], said: Stems, results: list[Call]) -> Step | None:
     """A lookup for a word that is still open, a step towards one, or the record that a result points to."""
     used = {call.name for call in results}
     wanted = [tool for tool in tools if tool.name not in used and tool.relevance(said)]
-    found, seen = (
-        [call.result for call in reversed(results) if not call.failed],
-        [call.input for call in results],
-    )
-    is_a_hit = (
-        any(tool.is_search and tool.name == results[0].name for tool in tools) and not results[0].on_server
-    )
+    found = [call.result for call in reversed(results) if not call.failed]
+    is_a_hit = any(tool.is_search and not tool.on_server and tool.name == results[0].name for tool in tools)
     unmet = content_words(clip(clause.source)) - content_words(" ".join([*found, *used, results[0].key]))
     is_reading = is_a_hit and not ASKS_FOR_A_LIST.match(clause.text) and (unmet or len(used) == 1)
     for tool in [*wanted, *tools]:
@@ -120,8 +106,8 @@ def _next_step(clause: Clause, tools: list[Tool], said: Stems, results: list[Cal
                 return tool, inputs_for(tool, clause, [], 3)
         is_a_step = tool.name not in used and (wanted or ("who" in clause.words and "nam" in tool.described))
         with suppress(Declined):
-            if tool in wanted or ((is_a_step or is_reading) and any(p.kind == "id" for p in tool.parameters)):
+            if tool in wanted or ((is_a_step or is_reading) and tool.takes("id")):
                 inputs = inputs_for(tool, Clause("", ()), found)
-                if fresh := [each for each in inputs if each and each not in seen]:
+                if fresh := [each for each in inputs if each and all(each != c.input for c in results)]:
                     return tool, fresh[:1] if is_a_hit else fresh
     return None

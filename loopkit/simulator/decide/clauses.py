@@ -16,11 +16,10 @@ POLITE = re.compile(
 ASKING = lexicon.QUESTION_WORDS | lexicon.AUXILIARIES
 VERBS = lexicon.READ_VERBS | lexicon.WRITE_VERBS | lexicon.REMARK_VERBS | {"call", "multiply", "divide"}
 OPENS_A_STATEMENT = lexicon.SUBJECTS | {"my", "our", "remember", "actually"}
+SPEAKS_UP = frozenset({"don", "do", ","})  # As in "but don't send it" and "Actually, no".
 # What follows one of these in an order may be the text of a message.
 TEXT_MARKERS = frozenset({":", "saying", "that", "says"})
-HAS_A_VERB = re.compile(
-    r"(?:(?!that|which|saying|to |about )[^\s:\"']+ ){1,4}(?:is|are|was|has|came|arrived)"
-)
+HAS_A_VERB = re.compile(r"(?:(?!that|saying|to |about )[^\s:\"']+ ){1,4}(?:is|are|was|has|came|arrived)\b")
 
 
 class Clause:
@@ -48,14 +47,12 @@ class Clause:
 def read_clauses(question: str, tools: Tools = ()) -> tuple[Clause, ...]:
     tokens = tokenize(question, tuple(tool.name for tool in tools))
     actions = set[str]().union(*(tool.actions for tool in tools))
-    takers = (tool for tool in tools if {"text", "title", "code"} & {each.kind for each in tool.parameters})
+    takers = (tool for tool in tools if tool.takes("text", "title", "code"))
     dictating = set[str]().union(*(tool.actions | tool.verbs | lexicon.NAMING_VERBS for tool in takers))
     clauses, index = [], 0
     while index < len(tokens):
         opening = POLITE.match(question, tokens[index].start)
-        start = end = next(
-            (at for at, each in enumerate(tokens) if opening and each.start >= opening.end()), 999
-        )
+        start = end = sum(each.start < opening.end() for each in tokens) if opening else index
         is_dictated = False
         while (end := end + 1) < len(tokens) and not _ends_a_clause(tokens, end, actions, is_dictated):
             is_dictated |= tokens[end].word in TEXT_MARKERS and tokens[start].word in dictating
@@ -74,14 +71,8 @@ def _ends_a_clause(tokens: Sequence[Token], at: int, actions: set[str], is_dicta
     ahead = [each for each in tokens[at + 1 : at + 5] if each.word not in ("and", "also", "please", "just")]
     first, second, *_ = *(each.word for each in ahead), "", ""
     if is_dictated:  # The text of a message runs on until a clause that plainly speaks to the model again.
-        turns = first in ("then", "but", "actually", "wait") and second in VERBS | actions | {
-            "don",
-            "do",
-            ",",
-        }
-        return word in (".", ",", "and", "\n") and (
-            turns or (word == "." and first in actions | {"don", "do"})
-        )
+        turns = first in ("then", "but", "actually", "wait") and second in VERBS | actions | SPEAKS_UP
+        return word in (".", ",", "and", "\n") and (turns or (word == "." and first in actions | SPEAKS_UP))
     if word in lexicon.CONDITIONS:
         return before not in ("check", "see", "me", "know", "out")
     if word not in (",", "and"):

@@ -13,6 +13,7 @@ from loopkit.simulator.decide.words import clip, sentences, stems, tokenize, wit
 from loopkit.simulator.wire import Json
 
 MOST_FIELDS = 200  # This also ends a cycle of $refs.
+UNKNOWN = "<UNKNOWN>"
 PLACEHOLDERS = {"number": 0, "integer": 0, "boolean": False}
 TAKES_THE_ANSWER = re.compile(r"(?i)final|submit|extract|respond|answer|output")
 
@@ -25,17 +26,14 @@ def forced_call(turn: Turn, tools: Tools) -> Call:
         return made[-1]
     inputs = {tool: extract(turn, tool.schema) for tool in (answers if turn.calls and answers else tools)}
     said = stems(clip(turn.question))
-    tool = max(
-        inputs, key=lambda tool: ("<UNKNOWN>" not in str(inputs[tool]), tool.relevance(said), tool in answers)
-    )
+    rank = {t: (UNKNOWN not in str(inputs[t]), t.relevance(said), t in answers) for t in inputs}
+    tool = max(rank, key=rank.__getitem__)
     return Call(tool.name, inputs[tool], tool.on_server)
 
 
 def extract(turn: Turn, schema: Json) -> Any:
     """A tool's name says what its result is: "country: Mexico" for get_user_country."""
-    found = "".join(
-        f"{''.join(words(call.name)[-1:])}: {call.result}. {call.input}. " for call in turn.calls[-20:]
-    )
+    found = "".join(f"{c.name.rpartition('_')[2]}: {c.result}. {c.input}. " for c in turn.calls[-20:])
     text = clip(re.sub(r"""["'{}]""", " ", found) + turn.question)
     tree, waiting = dict[Parameter, list[Parameter]](), [root := Parameter("", schema, schema, True)]
     for each in waiting:
@@ -51,15 +49,9 @@ def extract(turn: Turn, schema: Json) -> Any:
         if each.type == "boolean" and each in values:  # "Does not want a demo."
             said = next((words(s) for s in sentences(text) if stems(s) & each.labels), [])
             values[each] = [values[each][0] and lexicon.NEGATIONS.isdisjoint(said)]
-        elif hinted := [
-            value for key, value in each.options.items() if key and (with_related(key) - key) & stems(text)
-        ]:
+        elif hinted := [each.options[key] for key in each.options if (with_related(key) - key) & stems(text)]:
             values.setdefault(each, hinted[:1])
-        elif (
-            each.is_required
-            and each.type == "string"
-            and (each.kind in ("text", "query") or each.name == "summary")
-        ):
+        elif each.is_required and each.kind in ("text", "query"):
             values.setdefault(each, [clip("\n".join(call.result for call in turn.calls) or turn.question)])
     return _filled(root, tree, values)[0]
 
@@ -72,6 +64,6 @@ def _filled(parameter: Parameter, tree: dict[Parameter, list[Parameter]], values
         return found if parameter.is_list else found[0], True
     if parameter.is_nullable or parameter.is_list:
         return None if parameter.is_nullable else [], False
-    blank = whole if parameter.type == "object" else PLACEHOLDERS.get(parameter.type, "<UNKNOWN>")
+    blank = whole if parameter.type == "object" else PLACEHOLDERS.get(parameter.type, UNKNOWN)
     unsure = [each for each in parameter.enum if each in ("unknown", "other", "neutral")]
     return [*unsure, *parameter.enum, blank][0], False

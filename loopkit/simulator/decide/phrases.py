@@ -11,6 +11,7 @@ from loopkit.simulator.decide.words import Stems, Token, stems
 
 BETWEEN_LABEL_AND_VALUE = frozenset({":", "=", "#", "is", "are", "id", "number", "of", "the", "to"})
 LEAD_INS = lexicon.PREPOSITIONS | {"replace"}
+MAY_BE_LONGER = ("name", "words", "option")
 NEVER_A_VALUE = lexicon.VAGUE | lexicon.NEGATIONS | lexicon.HEDGES | lexicon.CONDITIONS
 
 
@@ -28,41 +29,28 @@ class Phrase:
 
 def find_phrases(clause: Clause, tool: Tool, filler: frozenset[str]) -> list[Phrase]:
     tokens, words = clause.tokens, clause.words
-    options = frozenset().union(
-        *(key for each in tool.parameters for key in each.options if key <= clause.stems)
-    )
-    kinds = [
-        _kind(each, each is tokens[0] or clause.text.isupper(), tool, filler, options) for each in tokens
-    ]
+    options = {stem for p in tool.parameters for key in p.options if key <= clause.stems for stem in key}
+    kinds = [_kind(t, t is tokens[0] or clause.text.isupper(), tool, filler, options) for t in tokens]
     for at in range(1, len(tokens)):
         before, after = kinds[at - 1], "".join(kinds[at + 1 : at + 2])
-        is_in_a_name = (
-            not tokens[at].text.islower()
-            and tokens[at].stems
-            and words[at] not in ("", "i")
-            and before == "name"
-        )
+        is_in_a_name = before == "name" and tokens[at].stems and not tokens[at].text.islower()
         if is_in_a_name or (words[at] in lexicon.NAME_PARTICLES and before == after) or words[at] == "room":
             kinds[at] = before if before in ("name", "words") else kinds[at]  # Mexico City, living room
     phrases, passed_over = [], tool.vocabulary | stems(" ".join(lexicon.DETERMINERS))
-    runs = groupby(
-        range(len(tokens)), lambda at: kinds[at] if kinds[at] in ("name", "words", "option") else at
-    )
-    for run in (run for _, indexes in runs if kinds[(run := list(indexes))[0]]):
-        text, lead = clause.source[tokens[run[0]].start : tokens[run[-1]].end], tokens[: run[0]][:-5:-1]
+    runs = groupby(range(len(tokens)), lambda at: kinds[at] if kinds[at] in MAY_BE_LONGER else at)
+    for first, last in ((run[0], run[-1]) for _, indexes in runs if kinds[(run := list(indexes))[0]]):
+        text, lead = clause.source[tokens[first].start : tokens[last].end], tokens[:first][:-5:-1]
         label = next((each.stems for each in lead if each.word not in BETWEEN_LABEL_AND_VALUE), stems(""))
         leads = (t.word for t in lead if t.word in LEAD_INS or not t.stems or not t.stems <= passed_over)
-        following = stems("".join(words[run[-1] + 1 : run[-1] + 2]))
-        value, before = text[1:-1] if kinds[run[0]] == "quoted" else text, lead[0].word if lead else ""
-        phrases.append(
-            Phrase(kinds[run[0]], [value], run[0], run[-1], label, following, before, next(leads, ""))
-        )
+        around = stems("".join(words[last + 1 : last + 2])), lead[0].word if lead else "", next(leads, "")
+        value = text[1:-1] if kinds[first] == "quoted" else text
+        phrases.append(Phrase(kinds[first], [value], first, last, label, *around))
     return _joined(phrases, clause, tool)
 
 
 def _joined(phrases: list[Phrase], clause: Clause, tool: Tool) -> list[Phrase]:
     """Unless two parameters could share them, "Oslo and Lima" is a list and "Lord of the Rings" one name."""
-    kinds = [each.kind for each in tool.parameters if each.is_required]
+    kinds = [each.kind for each in tool.required]
     takes_a_list = len({*kinds}) == len(kinds) or any(each.is_list for each in tool.parameters)
     has_one_name = sum(kind in ("place", "person", "title", "other") for kind in kinds) <= 1
     joined = phrases[:1]
@@ -71,9 +59,8 @@ def _joined(phrases: list[Phrase], clause: Clause, tool: Tool) -> list[Phrase]:
         between = clause.tokens[last.last + 1 : phrase.first]
         link = {each.word for each in between if not each.stems & tool.vocabulary} - {"the", last.lead_in}
         is_a_region = value.lower() in lexicon.REGIONS or re.fullmatch(r"[A-Z]\.?[A-Z]\.?", value)
-        is_one = [each.word for each in between] in (["of"], ["of", "the"]) or (
-            link == {","} and is_a_region and last.values[-1].lower() not in lexicon.REGIONS
-        )
+        is_a_city = link == {","} and is_a_region and last.values[-1].lower() not in lexicon.REGIONS
+        is_one = is_a_city or [each.word for each in between] in (["of"], ["of", "the"])
         if last.kind == phrase.kind in ("name", "words") and is_one and has_one_name:
             last.values[-1] += clause.source[clause.tokens[last.last].end : clause.tokens[phrase.last].end]
         elif last.kind == phrase.kind and link and link <= {",", "and", "than"} and takes_a_list:
@@ -84,7 +71,7 @@ def _joined(phrases: list[Phrase], clause: Clause, tool: Tool) -> list[Phrase]:
     return joined
 
 
-def _kind(token: Token, ignores_case: bool, tool: Tool, filler: frozenset[str], options: Stems) -> str:
+def _kind(token: Token, ignores_case: bool, tool: Tool, filler: frozenset[str], options: set[str]) -> str:
     if token.kind != "word":
         return "" if token.kind == "mark" else token.kind
     if token.stems and token.stems <= options:

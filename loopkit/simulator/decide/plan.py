@@ -14,6 +14,7 @@ from loopkit.simulator.decide.tools import Tool, Tools
 from loopkit.simulator.decide.turn import Turn
 from loopkit.simulator.decide.words import MOST_TOKENS, clip, content_words, sentences, stems, tokenize
 from loopkit.simulator.decide.written import read_calls
+from loopkit.simulator.wire import Json
 
 Refusals = dict[Clause, Declined]
 MOST_CLAUSES = 30
@@ -23,6 +24,7 @@ FORBIDS = r"(?im)(?:^|[.!?] )(?:never|do not|don't) (?:call|use) (?:the )?(?:`?{
 SETS_A_CONDITION = re.compile(r"(?i)\b(?:only|never|not|don't|unless|if|before|after|ask|without|limit)\b")
 NEEDS_CONSENT = re.compile(r"(?i)\b(?:confirm|confirmation (?:before|first)|approval|permission|read.only)\b")
 PASSED = re.compile(r"(?is)(?!.*(?:\b(?:false|no|not|denied)\b|n't)).*\b(?:true|yes|eligible|approved)\b")
+HARMLESS = re.compile(r"(?i)(?:find|look|describe|state|(?:do not )?answer|reply|report|summari[sz]e|thank)")
 
 
 def plan(turn: Turn, tools: Tools) -> tuple[Progress, Refusals]:
@@ -33,12 +35,9 @@ def plan(turn: Turn, tools: Tools) -> tuple[Progress, Refusals]:
         tools = tuple(tool for tool in tools if not re.search(FORBIDS.format(re.escape(tool.name)), orders))
     for clause in clauses:
         # Only lookups that do not depend on each other are made together.
-        changes = (
-            t for t in tools if clause.verb in t.actions or any(t.name == c.name for c in progress.due)
-        )
-        depends = (REFERS_BACK & {*clause.words} and "is it" not in clause.text) or any(
-            tool.has_side_effects for tool in changes
-        )
+        due = {call.name for call in progress.due}
+        depends = REFERS_BACK & {*clause.words} and "is it" not in clause.text
+        depends = depends or any(t.actions and (clause.verb in t.actions or t.name in due) for t in tools)
         if progress.due and depends and "call" not in clause.kinds:
             break
         try:
@@ -60,33 +59,24 @@ def _serve(clause: Clause, others: list[Clause], tools: Tools, progress: Progres
     context = [call.result for call in reversed(progress.done) if not call.failed]
     context += [" . ".join(each.text for each in others if each.mood != "negation")]
     context += [text for _, text in islice(progress.turn.said(), 4 if REFERS_BACK & {*clause.words} else 0)]
-    is_an_order = clause.mood == "order"
     is_meant = len(tools) == 1 and "tool" in clause.words
-    named = [tool for tool in tools if is_an_order and (is_meant or tool.is_named_in(clause.text))]
-    named = [
-        tool
-        for tool in named
-        if not tool.has_side_effects or clause.verb in lexicon.NAMING_VERBS or "call" in clause.kinds
-    ]
-    ordered = named or [tool for tool in tools if is_an_order and clause.verb in tool.actions]
+    named = [tool for tool in tools if is_meant or tool.is_named_in(clause.text)]
+    is_a_call = clause.verb in lexicon.NAMING_VERBS or "call" in clause.kinds
+    named = [tool for tool in named if clause.mood == "order" and (is_a_call or not tool.has_side_effects)]
+    ordered = named or [tool for tool in tools if clause.mood == "order" and clause.verb in tool.actions]
     if any(tool.has_side_effects for tool in ordered) and any(_casts_doubt(each, tools) for each in others):
         raise Declined("The rest of the question leaves that change in doubt", ordered[0])
-    for tool, arguments in read_calls(clause, tools) if "call" in clause.kinds else ():
-        with suppress(Waiting):
-            progress.make(tool, [arguments])
-    for tool in () if "call" in clause.kinds else named:
-        is_served = any(call.name == tool.name for call in progress.done + progress.due)
-        with suppress(Waiting):
-            if not is_served or re.search(r"[A-Z\d\"']", clause.text[1:]):
-                progress.make(
-                    tool,
-                    inputs_for(tool, clause, context, 20 * (not tool.has_side_effects))
-                    if tool.parameters
-                    else [{}],
-                )
-    if ordered and not named and (clause.verb != "open" or "id" not in clause.kinds):
-        _change(clause, ordered, tools, context, progress)
-    elif not named:
+    if "call" in clause.kinds:
+        progress.make_all(read_calls(clause, tools))
+    elif named:  # With no value of its own, "Use the add tool" may only comment on the clause before it.
+        served = () if re.search(r"[A-Z\d\"']", clause.text[1:]) else progress.done + progress.due
+        named = [tool for tool in named if all(call.name != tool.name for call in served)]
+        needy = [tool for tool in named if tool.parameters]
+        inputs = {t: inputs_for(t, clause, context, 0 if t.has_side_effects else 20) for t in needy}
+        progress.make_all([(tool, each) for tool in named for each in inputs.get(tool, [{}])])
+    elif ordered and (clause.verb != "open" or "id" not in clause.kinds):
+        _change(clause, *choose(clause, ordered, clause.stems, context), tools, progress)
+    else:
         _ask(clause, [tool for tool in tools if not tool.has_side_effects], context, progress)
 
 
@@ -99,35 +89,26 @@ def _ask(clause: Clause, tools: list[Tool], context: list[str], progress: Progre
         look_up(clause, tools, said, context, progress)
     except Declined as refusal:
         search = next((tool for tool in tools if tool.is_general_search and not said & tool.not_for), None)
-        is_open = (
-            clause.verb in ASKING | {"tell", "find"} or "tool" in search.name if search else False
-        ) and not re.search(r"(?i)\bmy\b|\bi\b", clause.text)
-        is_open = is_open and not progress.done + progress.due
-        if not search or not is_open or refusal.tool or recall(clause, progress.turn):
+        if not search or refusal.tool or progress.done + progress.due or recall(clause, progress.turn):
             raise
-        try:
-            look_up(clause, tools, said | search.described, context, progress)
-        except Declined:
+        if "tool" in search.name:  # It finds other tools, so any task is a query.
             progress.make(search, inputs_for(search, read_clauses(f"search for: {clause.text}")[0], []))
+        elif clause.verb in ASKING | {"tell", "find"} and not {"my", "i"} & {*clause.words}:
+            look_up(clause, tools, said | search.described, context, progress)
+        else:
+            raise
 
 
-def _change(
-    clause: Clause, ordered: list[Tool], tools: Tools, context: list[str], progress: Progress
-) -> None:
+def _change(clause: Clause, tool: Tool, inputs: list[Json], tools: Tools, progress: Progress) -> None:
     """A description may ask for a check first. No other condition on a change can be judged."""
-    tool, inputs = choose(clause, ordered, clause.stems, context)
-    if (
-        not (any(inputs) and stems(clause.verb) <= stems(" ".join(tool.verbs)))
-        and len(clause.stems & tool.vocabulary) < 2
-    ):
+    is_its_verb = stems(clause.verb) <= stems(" ".join(tool.verbs))
+    if not (is_its_verb and any(inputs)) and len(clause.stems & tool.vocabulary) < 2:
         raise Declined("That does not say plainly what to change", tool)
     rules = [each for each in sentences(progress.turn.system) if stems(each) & tool.named]
     is_limited = any(map(SETS_A_CONDITION.search, rules)) or "only" in tool.description.lower()
-    for check in (
-        each for each in tools if each.is_named_in(tool.description) or tool.is_named_in(each.description)
-    ):
+    for check in (t for t in tools if t.is_named_in(tool.description) or tool.is_named_in(t.description)):
         if not check.has_side_effects and SETS_A_CONDITION.search(tool.description + check.description):
-            results = progress.make(check, inputs_for(check, Clause("", ()), [clause.text, *context]))
+            results = progress.make(check, inputs_for(check, Clause("", ()), [str(inputs)]))
             is_limited = not all(PASSED.match(call.result) for call in results)
     if is_limited or NEEDS_CONSENT.search(f"{progress.turn.system} {tool.description}"):
         raise Declined(f"I cannot tell that the conditions for {tool.name} are met", tool)
@@ -136,21 +117,13 @@ def _change(
 
 def _casts_doubt(clause: Clause, tools: Tools) -> bool:
     """Whether this clause could hold back an order that stands beside it."""
-    actions = set[str]().union(*(tool.actions for tool in tools))
-    if clause.mood == "order" and (
-        clause.verb in actions or "call" in clause.kinds or read_sums(clause.text)
-    ):
+    actions, words = set[str]().union(*(tool.actions for tool in tools)), {*clause.words}
+    if clause.mood == "order" and (clause.verb in actions or "call" in clause.kinds):
         return False
-    if clause.mood == "condition" or {*clause.words} & {*lexicon.HEDGES, "said", "mean", "mind", "tomorrow"}:
+    if clause.mood == "condition" or words & {*lexicon.HEDGES, "said", "mean", "mind", "tomorrow"}:
         return True
     if clause.mood == "statement":
-        return bool(actions & {*clause.words[1:]} and {"t", "not", "will", "ll"} & {*clause.words})
+        return bool(actions & words and {"t", "not", "will", "ll"} & words)
     is_a_lookup = clause.verb in lexicon.READ_VERBS | lexicon.QUESTION_WORDS | lexicon.NAMING_VERBS
-    is_a_remark = clause.verb in lexicon.REMARK_VERBS - {"keep"} or re.match(
-        r"(?i)do not answer", clause.text
-    )
-    return not (
-        is_a_remark
-        or clause.verb in ("find", "look")
-        or (is_a_lookup and any(tool.relevance(clause.stems) for tool in tools))
-    )
+    is_a_lookup = is_a_lookup and any(tool.relevance(clause.stems) for tool in tools)
+    return not (is_a_lookup or HARMLESS.match(clause.text) or read_sums(clause.text))

@@ -30,8 +30,11 @@ class Progress:
     done: list[Call] = field(default_factory=list)
 
     def make(self, tool: Tool, inputs: list[Json]) -> list[Call]:
+        return self.make_all([(tool, arguments) for arguments in inputs])
+
+    def make_all(self, calls: list[tuple[Tool, Json]]) -> list[Call]:
         """The finished calls. Two equal calls are one if they only read, and two if they change something."""
-        results = [self._result(tool, Call(tool.name, arguments, tool.on_server)) for arguments in inputs]
+        results = [self._result(tool, Call(tool.name, given, tool.on_server)) for tool, given in calls]
         if None in results:
             raise Waiting
         return list(filter(None, results))
@@ -42,9 +45,8 @@ class Progress:
         made = next((each for each in shared + free if each.key == call.key), None)
         made = made or next((each for each in free if self._stands_in(each, call)), None)
         if not made:
-            self.due += (
-                [call] if tool.has_side_effects or call.key not in (each.key for each in self.due) else []
-            )
+            is_new = tool.has_side_effects or all(call.key != each.key for each in self.due)
+            self.due += [call] if is_new else []
             return None
         is_new = made not in self.done
         self.done.append(made)
@@ -54,14 +56,9 @@ class Progress:
     def _stands_in(self, made: Call, planned: Call) -> bool:
         """A history may hold a call that was cut off, or that another model worded differently."""
         given = " ".join([self.turn.question, *(each.result for each in self.done)]).lower()
-        is_reworded = any(
-            isinstance(each, str | list) and str(each).lower() not in given for each in made.input.values()
-        )
-        return (
-            is_reworded
-            or made.input.items() <= planned.input.items()
-            or planned.input.items() <= made.input.items()
-        )
+        texts = (str(each).lower() for each in made.input.values() if isinstance(each, str | list))
+        ours, theirs = planned.input.items(), made.input.items()
+        return any(text not in given for text in texts) or ours <= theirs or theirs <= ours
 
 
 def _retry(call: Call, tool: Tool) -> Call | None:

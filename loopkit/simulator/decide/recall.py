@@ -12,15 +12,13 @@ from loopkit.simulator.decide.words import Stems, clip, sentences, stems, with_r
 PERSONAL = re.compile(r"(?i)\b(?:my|our|(?:am|do|did|was|have) (?:i|we)|i (?:said|told|live|work|like))\b")
 ASKS_FOR_A_FACT = re.compile(r"(?i)wh|how (?!do|can|to)|(?:tell|remind) me|do you (?:remember|know|recall)")
 GIVES_A_NAME = re.compile(r"(?i:\bmy name is|\bcall me) |\bI(?: am|['’]m) [A-Z]\w+\b(?<!ian|ish|ese|can)")
-CORRECTS = re.compile(
-    r"(?i)\b(?:actually|moved|changed|now|no longer|instead|sorry|meant|correction|wrong)\b"
-)
+CORRECTS = re.compile(r"(?i)\b(?:actually|moved|changed|now|no longer|instead|sorry|meant|correction)\b")
 NOT_A_FACT = re.compile(r"(?i)\?|simulator|not been told|I will use|said: |^(?:his|her|their|he|she|tell) ")
-SUBJECT = re.compile(r"(?i)(?:\w+,? )??(?:my|your|our|the) ((?:[\w'’]+ ){1,4}?(?=(?:is|are|was)\b)|\w+)")
-GRAMMAR = stems(" ".join(ASKING | lexicon.DETERMINERS | lexicon.SUBJECTS) + " s m me of in at on for to user")
-GRAMMAR |= stems(
-    "customer again tell told remind remember recall know ask say said mention earlier give gave new"
+SUBJECT = re.compile(
+    r"(?i)(?:\w+,? )??(?:my|your|our|the(?: customer)?)\b(.{1,40}?(?= is | are | was )| \w+)"
 )
+GRAMMAR = stems(" ".join(ASKING | lexicon.DETERMINERS | lexicon.SUBJECTS) + " s m me of in at on for to user")
+GRAMMAR |= stems("again tell told remind remember recall know ask say said mention earlier give gave new")
 SPEAKERS = {"user": "You", "assistant": "I", "tool": "A tool", "system": "The system prompt"}
 
 
@@ -34,10 +32,9 @@ def recall(clause: Clause, turn: Turn) -> str:
     if not needed or not ASKS_FOR_A_FACT.match(clause.text):
         return ""
     is_mine, is_yours, correction = PERSONAL.search(clause.text), {"you", "your"} & {*clause.words}, ""
-    earlier = chain(
-        [("user", turn.question[: clause.tokens[0].start])], turn.said() if is_mine or not is_yours else ()
-    )
-    for role, text in chain(earlier, [("system", turn.system)]):
+    history = turn.said() if is_mine or not is_yours else ()
+    in_question = turn.question[: clause.tokens[0].start]
+    for role, text in chain([("user", in_question)], history, [("system", turn.system)]):
         owner = {"user": "i my me we our remember", "system": "user customer"}.get(role, "you your")
         for sentence, fact, said, subject in _facts(text):
             is_met = all(with_related(frozenset([each])) & said for each in needed)

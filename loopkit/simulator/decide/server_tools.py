@@ -6,7 +6,6 @@ from loopkit.simulator.decide.turn import Turn
 from loopkit.simulator.validation.fields import SERVER_RESULTS
 from loopkit.simulator.wire import Json
 
-SEARCHES_BEFORE_A_PAUSE = 10
 WEB_SEARCH: Json = {
     "name": "web_search",
     "description": "Search the web, online on the internet, for recent news.",
@@ -27,11 +26,9 @@ def search_call(query: str) -> Json:
 
 def search_result(query: str) -> Json:
     url = f"https://example.com/search?q={quote_plus(query, errors='replace')}"
-    page = {"type": "web_search_result", "title": f"Simulated result for {query}", "url": url}
-    return {
-        "type": "web_search_tool_result",
-        "content": [page | {"encrypted_content": "simulated", "page_age": None}],
-    }
+    page: Json = {"type": "web_search_result", "title": f"Simulated result for {query}", "url": url}
+    page |= {"encrypted_content": "simulated", "page_age": None}
+    return {"type": "web_search_tool_result", "content": [page]}
 
 
 def finish_open_calls(turn: Turn) -> list[Json]:

@@ -32,11 +32,8 @@ def answer_without_tools(question: str) -> str:
     said = {*words(question[:1000])}
     if said - lexicon.SMALL_TALK - (lexicon.FILLER - lexicon.READ_VERBS) or re.search(r"[\d(]", question):
         return ""
-    return (
-        "You are welcome."
-        if said & lexicon.THANKS
-        else "Hello! How can I help?" * bool(said & lexicon.GREETINGS)
-    )
+    greeting = "Hello! How can I help?" if said & lexicon.GREETINGS else ""
+    return "You are welcome." if said & lexicon.THANKS else greeting
 
 
 def answer(progress: Progress, refusals: Refusals, tools: Tools) -> str:
@@ -63,19 +60,16 @@ def answer(progress: Progress, refusals: Refusals, tools: Tools) -> str:
     if limits:
         said, meant = stems(clip(turn.question)), [why.tool for why in asked.values() if why.tool]
         tool = meant[0] if meant else max(tools, key=lambda tool: tool.relevance(said), default=None)
-        lines.append(
-            " ".join([*limits[:2], LIMIT, example_call(tool) if tool else "Repeat exactly: any text"])
-        )
+        wording = example_call(tool) if tool else "Repeat exactly: any text"
+        lines.append(" ".join([*limits[:2], LIMIT, wording]))
     return "\n".join(lines)
 
 
 def _was_repaired(failure: Call, calls: list[Call]) -> bool:
     """By a later success with the same values, or with values that the error gave."""
     given = f"{failure.key} {failure.result}".lower()
-    later = (call for call in calls[calls.index(failure) :] if call.round > failure.round and not call.failed)
-    return any(
-        call.input and all(f"'{each}'".lower() in given for each in call.input.values()) for call in later
-    )
+    later = (call.input for call in calls if call.round > failure.round and not call.failed and call.input)
+    return any(all(f"'{value}'".lower() in given for value in each.values()) for each in later)
 
 
 def _quote(call: Call) -> str:

@@ -21,36 +21,37 @@ class Tool:
     def __init__(self, name: str, description: str, schema: Json, fields: Sequence[Parameter] = ()) -> None:
         self.name, self.description, self.schema = name, description, schema
         self.parameters = parameters = fields or read_fields(schema, schema, f"{name} {description[:80]}")
+        self.required = [each for each in parameters if each.is_required]
         self.on_server = schema is WEB_SEARCH["input_schema"]
         self.summary = PREAMBLE.sub("", "".join(sentences(description)[:1]))
         noun, verb = "".join(words(name)[:1]), "".join(words(self.summary)[:1])
         verb = re.sub(r"(?<=ch|sh)es$|(?<!s)s$", "", verb)
         self.has_side_effects = not _only_reads(name, noun, verb, description)
         # What it is for. "City" says only what a weather tool takes.
-        purpose = " ".join(
-            EXAMPLES.sub("", each) for each in sentences(description) if not WARNING.search(each)
-        )
+        purpose = " ".join(EXAMPLES.sub("", s) for s in sentences(description) if not WARNING.search(s))
         inputs = stems(" ".join(each.name for each in parameters if each.kind != "id")) - stems(name)
         self.described = content_words(purpose) - inputs - stems("user ask given specified takes nothing one")
         self.named = content_words(name) | stems(name) & stems("search translate convert define track cost")
         agreeing = with_related(stems(description)).union(*(each.labels for each in parameters))
         if self.described and not self.named & agreeing:
             self.named, noun = frozenset(), ""  # The description is about something else, and it wins.
-        ids = (each.labels for each in parameters if each.kind == "id")
-        self.trigger_words = with_related(self.described.union(self.named, *ids))
+        id_labels = (each.labels for each in self.takes("id"))
+        self.trigger_words = with_related(self.named.union(self.described, *id_labels))
         self.not_for = content_words(" ".join(NOT_FOR.findall(description))) - self.described - self.named
         verbs = {noun, verb} | {"email", "message", "refund", "reminder"} & {*words(name)[1:2]}
         verbs -= {"email", "message", "refund", "reminder"} if noun in ("delete", "cancel") else {"", "get"}
         groups = [(same, more) for same, more in lexicon.ACTIONS.items() if verbs & {*same.split()}]
         self.verbs = verbs.union(*(same.split() for same, _ in groups))
-        self.actions = (
-            self.verbs.union(*(more.split() for _, more in groups)) if self.has_side_effects else set()
-        )
+        borrowed = (more.split() for _, more in groups)
+        self.actions = self.verbs.union(*borrowed) if self.has_side_effects else set()
         taken = (each.labels | each.described for each in parameters)
         self.vocabulary = self.trigger_words.union(stems(" ".join([name, *self.actions])), *taken)
-        self.is_search = not self.has_side_effects and any(each.kind == "query" for each in parameters)
+        self.is_search = not self.has_side_effects and bool(self.takes("query"))
         self.is_general_search = self.is_search and bool(COVERS_ANYTHING.search(description))
         self.rivals_words: Stems = frozenset()
+
+    def takes(self, *kinds: str) -> list[Parameter]:
+        return [each for each in self.parameters if each.kind in kinds]
 
     def relevance(self, said: Stems) -> float:
         """The description counts twice as much as the name. A name that is said in full settles a tie."""
@@ -89,7 +90,5 @@ def _only_reads(name: str, first_word: str, verb: str, description: str) -> bool
     if changes or re.match(r"(?i)check.?(?:in|out)(?![a-z])|return|report|open", name):
         return "read-only" in description.lower()
     is_a_topic = stems(name) <= stems("weather forecast calculator time news web search stock price status")
-    is_a_lookup = first_word in lexicon.READ_VERBS or re.search(
-        r"_(?:lookup|retrieval|search|info)\b", name.replace("_tool", "")
-    )
-    return verb in lexicon.READ_VERBS or bool(is_a_lookup or is_a_topic)
+    is_a_lookup = re.search(r"_(?:lookup|retrieval|search|info)(?:_tool)?$", name)
+    return bool(lexicon.READ_VERBS & {verb, first_word} or is_a_lookup or is_a_topic)

@@ -68,9 +68,8 @@ def content_words(text: str) -> Stems:
 
 
 def with_related(own: Stems) -> Stems:
-    return own.union(
-        *(stems(f"{same} {more}") for same, more in lexicon.RELATED.items() if own & stems(same))
-    )
+    groups = (f"{same} {more}" for same, more in lexicon.RELATED.items() if own & stems(same))
+    return own.union(*map(stems, groups))
 
 
 def sentences(text: str) -> list[str]:

@@ -19,22 +19,16 @@ def read_calls(clause: Clause, tools: Tools) -> list[tuple[Tool, Json]]:
     if clause.mood != "order" or {*filter(str.isalpha, clause.words)} - lexicon.SMALL_WORDS:
         raise Declined("A written call has to stand alone")
     texts = [token.text for token in clause.tokens if token.kind == "call"]
-    return [
-        (tool, _arguments(text, tool)) for text in texts for tool in tools if text.startswith(f"{tool.name}(")
-    ]
+    return [(tool, _read(text, tool)) for text in texts for tool in tools if text.startswith(f"{tool.name}(")]
 
 
 def example_call(tool: Tool) -> str:
-    samples = {p: json.dumps(p.enum[0]) if p.enum else SAMPLES.get(p.type, '"..."') for p in tool.parameters}
-    given = [
-        f"{p.name}=[{text}]" if p.is_list else f"{p.name}={text}"
-        for p, text in samples.items()
-        if p.is_required
-    ]
+    samples = {p: json.dumps(p.enum[0]) if p.enum else SAMPLES.get(p.type, '"..."') for p in tool.required}
+    given = [p.name + (f"=[{text}]" if p.is_list else f"={text}") for p, text in samples.items()]
     return f"{tool.name}({', '.join(given)})"
 
 
-def _arguments(text: str, tool: Tool) -> Json:
+def _read(text: str, tool: Tool) -> Json:
     """Exactly as written. A name need not be legal in Python: `from` is common."""
     piece = re.compile(rf"{STRING}|([\w.-]+)\s*=|\b(?:true|false|null)\b")
     names = list(filter(None, piece.findall(text)))
