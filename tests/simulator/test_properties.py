@@ -42,6 +42,26 @@ RICH = request(
     stop_sequences=["END"],
     stream=False,
 )
+SCHEMA = {
+    "type": "object",
+    "properties": {"port": {"anyOf": [{"$ref": "#/$defs/Port"}, {"type": "null"}]}},
+    "additionalProperties": False,
+    "$defs": {"Port": {"type": "array", "items": {"enum": ["Brest"]}, "minItems": 1}},
+}
+DOCUMENT = {"type": "document", "source": {"type": "url", "url": "a"}, "citations": {"enabled": False}}
+NEWER = request(
+    assistant(thinking(), call("a", caller={"type": "direct"})),
+    user(result("a", [{"type": "tool_reference", "tool_name": "get_tide"}]), DOCUMENT),
+    model="claude-opus-5-6",
+    tools=[
+        {**TIDES, "input_schema": SCHEMA, "strict": True, "cache_control": {"type": "ephemeral", "ttl": "1h"}}
+    ],
+    thinking={"type": "adaptive", "block_binding": {"prefix_mismatch_behavior": "drop_block"}},
+    output_config={"effort": "low", "format": {"type": "json_schema", "schema": SCHEMA}},
+    context_management={"edits": [{"type": "clear_thinking_20251015"}]},
+    cache_control={"type": "ephemeral"},
+    container={"id": "a"},
+)
 
 
 def paths(value, path=()):
@@ -56,7 +76,7 @@ def paths(value, path=()):
 @st.composite
 def damaged(draw):
     """Random JSON rarely gets past the first field, so this changes parts of a good request."""
-    body = json.loads(json.dumps(RICH))
+    body = json.loads(json.dumps(draw(st.sampled_from([RICH, NEWER]))))
     for _ in range(draw(st.integers(1, 2))):
         *parents, last = draw(st.sampled_from(list(paths(body))))
         holder = body

@@ -67,8 +67,9 @@ def schemas_too_large(merged: MergedRequest) -> Iterator[Violation]:
 def _enforced(merged: MergedRequest) -> Iterator[tuple[str, str, Json]]:
     """The place, the API's name for it and the schema, of each valid strict tool and output format."""
     for index, tool in enumerate(merged.request.get("tools", ())):
-        if tool.get("strict") and JSON_SCHEMA.isinstance_python(tool.get("input_schema")):
-            yield f"tools.{index}", f"tools.{index}.custom", tool["input_schema"]
+        schema = tool.get("input_schema")
+        if tool.get("strict") and isinstance(schema, dict) and JSON_SCHEMA.isinstance_python(schema):
+            yield f"tools.{index}", f"tools.{index}.custom", schema
     if merged.output_format and JSON_SCHEMA.isinstance_python(merged.output_format["schema"]):
         yield "output_config", "output_config.format.schema", merged.output_format["schema"]
 
