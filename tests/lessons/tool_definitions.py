@@ -40,6 +40,12 @@ CLAIMS = [
         r"calls tool_7.*no function.*function: 0",
         moves=typing(name="tool_7"),
     ),
+    Claim(
+        "a tool with another description is not called",
+        "investigate",
+        r"calls no tool.*function: 0",
+        moves=typing(description="Order a pizza."),
+    ),
     Claim("a space in the name is rejected", "investigate", r"✗.*should match", moves=typing(name="a b")),
     Claim("broken JSON gets a note", "investigate", "not JSON", moves={"Definition": '{"name": '}),
     Claim("each list has its own fault", "modify", r"match pattern.*input_schema: Field required.*unique"),
