@@ -28,6 +28,15 @@ def kept(*cells):
         ["def f(): return 7", "%%writefile f.py\ndef f(): return 0"],
         ["n = %time 1\nlen?\n%pip list\nif True:\n    !ls\ndef f(): return 7"],
         ["T = []\ndef add(n): T.append(n)\ndef f(): return sum(T)", "add(3)", "T += [1]", "T.append(3)"],
+        ["def f(n=0): return n or T[0](f.n)\nT = {}", "T[0] = f", "f.n = 7"],
+        [
+            "import functools\n@functools.singledispatch\ndef g(n): return 0\ndef f(): return g(1)",
+            "@g.register\ndef _(n: int): return 7",
+        ],
+        [
+            "class R(dict):\n def on(self, g): self[0] = g\nr = R()\nf = lambda: r[0]()",
+            "@r.on\ndef g(): return 7",
+        ],
         ["T = [9]", "T.append(9)", "T = [7]", "def f(): return sum(T)"],
         ["import math\n1", "from __future__ import annotations\n1", "def f() -> Later: return math.ceil(7)"],
         ["N = 7", "from __future__ import annotations\ndef f() -> Later: return N"],

@@ -40,7 +40,6 @@ class Exercise:
     solution: Path
     follows: "Exercise | None" = None  # the stage of the loop that this one extends
     uses: Sequence["Exercise"] = ()  # the earlier Makes whose functions this one calls
-    is_first_stage: bool = False
     is_scoreboard: bool = False  # run every check, instead of stopping at the first failure
 
     def grade(self, code: Namespace, seed: int | None = None) -> list[Result]:
@@ -103,9 +102,8 @@ class Exercise:
     def _passes(self) -> list[Pass]:
         """Of this stage and the earlier ones, oldest first."""
         store, names = learner_store(), {stage.name for stage in self._stages()}
-        return (
-            [each for each in store.pass_history() if each.exercise in names and each.code] if store else []
-        )
+        passes = store.pass_history() if store else []
+        return [each for each in passes if each.exercise in names and each.code]
 
     def _passing_code(self) -> str:
         """The newest pass, if it stands alone and passes the checks as they are today."""

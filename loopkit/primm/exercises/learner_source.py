@@ -112,18 +112,17 @@ class History:
     def _needed(self, names: Sequence[str]) -> set[Statement]:
         """The definitions behind `names`, and whatever fills them in later, such as a decorator."""
         needed, added = set[Statement](), self._newest([*names, "annotations"]) + self.binders.get("*", [])
-        others = [s for s in self.order if s.cell in self.current and s.reads_now.isdisjoint(names)]
+        call = re.compile(rf"\b({'|'.join(names)})\(")
+        others = [s for s in self.order if s.cell in self.current]
+        others = [s for s in others if s.is_definition or not call.search(s.text)]
         while added:
-            needed |= self._closure(
-                added, lambda each: each.is_definition or not each.reads_now & self.clients
-            )
-            added = [
-                s for s in others if s not in needed and self._fills(s) & needed and not self._is_trial(s)
-            ]
+            needed |= self._closure(added, lambda s: s.is_definition or not s.reads_now & self.clients)
+            filling = (s for s in others if s not in needed and self._fills(s) & needed)
+            added = [statement for statement in filling if not self._is_trial(statement)]
         return needed
 
     def _fills(self, statement: Statement) -> set[Statement]:
-        """The values that it changes, by itself or through what it calls."""
+        """The values that it changes, by itself or through what it calls. A call changes no function."""
         names = statement.changes & statement.reads_now
         names |= {name for each in self._closure(self._uses(statement, names)) for name in each.changes}
         return {
@@ -131,7 +130,7 @@ class History:
             for name in names
             for each in self._earlier(statement, name)[-1:]
             if (each.cell is statement.cell or not each.is_import)
-            and not (isinstance(each.node, ast.FunctionDef) and not each.node.decorator_list)
+            and (not isinstance(each.node, ast.FunctionDef) or f"{name}." in statement.text)
         }
 
     def _is_trial(self, statement: Statement, *signs: re.Pattern[str]) -> bool:
