@@ -52,14 +52,15 @@ def started(notebook, arguments='"mine"'):
 
 
 def test_ten_styles_pass_arrive_as_typed_and_run_alone(tmp_path):
-    for name, cells in STYLES.items():
-        with opened(7, tmp_path) as notebook:
-            assert passes(notebook, *cells), (name, notebook.text("check"))
-        with opened(8, tmp_path) as notebook:
-            carried = started(notebook)
+    with opened(8, tmp_path) as eighth:
+        for name, cells in STYLES.items():
+            with opened(7, tmp_path) as seventh:
+                assert passes(seventh, *cells), (name, seventh.text("check"))
+            carried = started(eighth)
             assert all(cell.strip() in carried for cell in cells), carried
-            notebook.run("make")
-            assert "Your loop is in" in notebook.run("check", SAVE.format(name)), name
+            eighth.run("make")
+            assert "Your loop is in" in eighth.run("check", SAVE.format(name)), name
+            assert carried.partition("\n")[2] in (tmp_path / f"{name}.py").read_text(encoding="utf-8")
     with serving() as address:
         subprocess.run([sys.executable, "-c", ASK_EACH, address, *STYLES], cwd=tmp_path, check=True)
 

@@ -1,3 +1,4 @@
+import sys
 import threading
 import time
 
@@ -5,10 +6,9 @@ import pytest
 from support.frontend import Frontend
 
 from loopkit.kit import Check, Exercise, expect_equal
-from loopkit.lessons import errors_and_retries
 from loopkit.lessons.conversations import make
 from loopkit.primm.exercises import time_limit
-from loopkit.primm.exercises.checking import load, run_check
+from loopkit.primm.exercises.checking import load
 
 MESSAGES = '[{"role": "user", "content": text}]'
 SEND = f'client.messages.create(model="claude-haiku-4-5", max_tokens=9, messages={MESSAGES})'
@@ -42,17 +42,20 @@ def test_a_runaway_is_stopped_with_a_reason(body, reason, monkeypatch):
     assert any(is_at_rest() for _ in range(10)), threading.enumerate()
 
     monkeypatch.undo()
-    retrying = errors_and_retries.make  # A stopped thread must not disturb a later check.
-    code = load(retrying.solution.read_text(encoding="utf-8"))
-    assert run_check(retrying.checks[0], code).status == "passed"
+    tracer = sys.gettrace()
+    sys.settrace(lambda *_: None)  # As notebook 7's widget does. A stopped thread must not make it hang.
+    try:
+        assert make.grade(load(make.solution.read_text(encoding="utf-8")))[0].status == "passed"
+    finally:
+        sys.settrace(tracer)
 
 
 def test_a_traceback_holds_only_the_learners_lines():
-    result = first_result(f" print('debugging')\n text = ''\n {SEND}")
-    assert result.message == "Your code raised `BadRequestError`."
+    result = first_result(f" print('debugging')\n reply = {SEND}\n reply.no_such_field")
+    assert result.message == "Your code raised `AttributeError`."
     assert result.traceback.count("line ") == 1
-    assert result.traceback.startswith("line 5, in chat:\n    client.messages.create")
-    assert (result.printed, result.exchanges[0].status) == ("debugging\n", 400)
+    assert result.traceback.startswith("line 5, in chat:\n    reply.no_such_field")
+    assert (result.printed, result.exchanges[0].status) == ("debugging\n", 200)
 
 
 def test_feedback_hints_and_the_solution_in_a_kernel(tmp_path):

@@ -91,8 +91,8 @@ class TimeLimit:
             worker.join(0.02)
             for ident in self._inside_own_code(other_threads):
                 self._raise_in(ident)
-        # While an exception waits for a sleeping thread, Python 3.11 hangs any code that is profiled, as
-        # notebook 17's checks are. Taking one here clears that state.
+        # While an exception waits for a sleeping thread, Python 3.11 hangs any code that is traced, as
+        # in notebook 7's widget. Taking one here clears that state.
         with suppress(Runaway):
             self._raise_in(threading.get_ident())
             worker.join(0)
