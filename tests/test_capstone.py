@@ -83,9 +83,9 @@ def test_a_learner_builds_the_assistant_and_takes_the_loop_away(tmp_path):
         notebook.run("make", 'lesson.make.start("reference")')
         notebook.run_all()
         assert "Using your tools" in notebook.text("handlers")
-        assert "27 of 27 passed" in notebook.text("check")
+        assert "42 of 42 passed" in notebook.text("check")
         assert "Using your loop" in notebook.text("assistant")
-        assert "passes 27 of 27" in notebook.text("save")
+        assert "passes 42 of 42" in notebook.text("save")
 
         own_helpers = LOOP.replace("call_tool", "assistant").replace("run_calls(", "total(")
         notebook.cells["make"].source = own_helpers
@@ -144,8 +144,8 @@ def test_a_file_that_holds_no_loop_is_never_replaced(tmp_path):
 def test_an_unfinished_loop_is_saved_with_its_true_score(tmp_path):
     unfinished = edited(LOOP, {"reply.stop_sequence": "None"})
     shown = repr(save_source(unfinished, tmp_path / "loop.py"))
-    assert "passes 26 of 27" in shown
-    assert "the marker that fired" in shown
+    assert "passes 41 of 42" in shown
+    assert shown.count("✗ failed") == 1
 
 
 @pytest.mark.parametrize(

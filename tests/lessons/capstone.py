@@ -14,7 +14,7 @@ PREDICTIONS = {
 WHEN = '"Use this when a question names a subject and you have no id yet. "'
 
 CLAIMS = [
-    Claim("the naive loop fails most of the gauntlet", "naive-score", r"✗ 7 of 27 passed"),
+    Claim("the naive loop fails most of the gauntlet", "naive-score", r"✗ 12 of 42 passed"),
     Claim("the reference tools stand in", "handlers", r"reference tools.*note-003: Oven repair"),
     Claim(
         "the strong pair gets the two questions that the weak pair misses",
