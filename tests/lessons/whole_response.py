@@ -6,7 +6,7 @@ PREDICTIONS = {
 }
 
 AS_MESSAGE = {"append(reply)": "append(reply.to_param())"}
-SYSTEM = {"max_tokens=200,": """max_tokens=200, system="The order number is 4471.","""}
+SYSTEM = {"max_tokens=200,": """max_tokens=200, system="The customer's order number is 4471.","""}
 
 CLAIMS = [
     Claim(
