@@ -4,7 +4,7 @@ from lessons.second_loop import up_to
 
 PREDICTIONS = {"first": "A 200 with the cities right", "second": "An answer with the cities swapped"}
 
-MERGE = {"for result in [oslo_result, lima_result]:\n    ": "", "[result]}": "[oslo_result, lima_result]}"}
+MERGE = {"for result in results:\n    ": "", "[result]}": "results}"}
 
 CLAIMS = [
     Claim("the comments quote the tool's figures", "weather", "23C and raining.*14C and clear"),

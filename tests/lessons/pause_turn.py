@@ -10,7 +10,7 @@ PREDICTIONS = {
 RESUMING = """for _ in range(4):
         if reply.stop_reason == "pause_turn":
             messages.append({"role": "assistant", "content": reply.content})
-            reply = researcher.messages.create(**request, messages=messages)
+            reply = researcher.messages.create(**settings, messages=messages)
             text += "".join(block.text for block in reply.content if block.type == "text")
     print("""
 
