@@ -1,13 +1,18 @@
 """What every notebook has in common, and what would let a learner guess without thinking."""
 
 import re
-from collections import Counter
+from pathlib import Path
 
 import nbformat
 import pytest
+from support.blind_strategies import STRATEGIES, score
 from support.workbook import CONCEPTS, NOTEBOOKS, cases_of, lesson_of, specs_of
 
 from loopkit.simulator.models import DEFAULT_MODEL
+
+MOST_PREDICTION_LINES = 16  # Such a cell and its question fit on a screen of 1280 by 720.
+MOST_VERDICT_WORDS = 100
+CALL_FOR_REQUEST = r"\b(?:an?|one|each|every|two|three|\d+) (?:model|API|HTTP) calls?\b"
 
 each_concept = pytest.mark.parametrize("path", CONCEPTS, ids=lambda path: path.stem)
 
@@ -72,14 +77,43 @@ def test_each_wrong_option_has_its_own_line(path):
         assert notes.rests_on
 
 
-def test_neither_place_nor_length_gives_the_answer_away():
-    asked = [(list(options), expected) for path in CONCEPTS for options, _, expected in predictions_in(path)]
-    places = Counter(labels.index(expected) for labels, expected in asked)
-    longest = [
-        right for labels, right in asked if all(len(right) > len(label) for label in labels if label != right)
-    ]
-    shortest = [
-        right for labels, right in asked if all(len(right) < len(label) for label in labels if label != right)
-    ]
-    assert max(places.values()) <= 0.4 * len(asked)
-    assert max(len(longest), len(shortest)) <= 0.4 * len(asked), (longest, shortest)
+def questions_in(paths):
+    return [(list(options), expected) for path in paths for options, _, expected in predictions_in(path)]
+
+
+@pytest.mark.parametrize("name", STRATEGIES)
+def test_no_blind_strategy_does_much_better_than_chance(name):
+    result = score(STRATEGIES[name], questions_in(CONCEPTS))
+    assert not result.beats_chance, result
+
+
+@pytest.mark.parametrize("name", STRATEGIES)
+def test_a_strategy_that_is_always_right_would_be_noticed(name):
+    asked = [(labels, STRATEGIES[name](labels)) for labels, _ in questions_in(CONCEPTS)]
+    rigged = [(labels, picks[0]) for labels, picks in asked if picks]
+    assert score(STRATEGIES[name], rigged * 3).beats_chance
+
+
+@each_concept
+def test_a_prediction_is_named_for_its_subject_and_is_short(path):
+    for cell_id, spec in specs_of(path).items():
+        source = cells_of(path)[cell_id].source
+        assert not re.search(r"lesson\.(first|second)_prediction", source)
+        assert len(source.splitlines()) <= MOST_PREDICTION_LINES
+        assert len(spec.explanation.split()) <= MOST_VERDICT_WORDS, "move notes on evidence to `evidence=`"
+
+
+@each_concept
+def test_a_request_is_never_named_a_call_and_no_other_course_is_corrected(path):
+    files = Path(lesson_of(path).__file__).parent.glob("*.py")
+    texts = [cell.source for cell in cells_of(path).values()]
+    texts += [file.read_text(encoding="utf-8") for file in files]
+    assert re.findall(f"(?i)older material|{CALL_FOR_REQUEST}", "\n".join(texts)) == []
+
+
+def test_each_part_opens_with_its_goal():
+    parts = [(path.name[:2], cells_of(path)["part"].source) for path in CONCEPTS if "part" in cells_of(path)]
+    assert [number for number, _ in parts] == ["01", "04", "10", "13"]
+    for count, (_, text) in enumerate(parts, start=1):
+        title = re.match(rf"\*\*Part {count} of 4: (.+) \(notebooks .+\* Goal: ", text)[1]
+        assert f"| {count}. {title} |" in cells_of(CONCEPTS[0])["welcome"].source
