@@ -45,7 +45,7 @@ NAIVE_FAILURES = {
     30: ("09", "your loop stopped there"),
     31: ("11", "does not take `serial`"),
     32: ("12", "tell blocks from data"),
-    33: ("12", "not JSON serializable"),
+    33: ("12", "calling it ran nothing"),
     34: ("13", "your loop stopped there. Send it back"),
     35: ("13", "had a `container`"),
     36: ("14", "A refusal is a 200"),
@@ -91,7 +91,7 @@ def test_the_naive_loop_fails_each_scenario_for_its_own_reason():
     assert failed.keys() == NAIVE_FAILURES.keys()
     for number, (notebook, reason) in NAIVE_FAILURES.items():
         assert failed[number].check.notebook.startswith(notebook)
-        assert reason in failed[number].message + failed[number].traceback
+        assert reason in failed[number].message
 
 
 def test_a_loop_saved_from_the_first_release_fails_only_for_its_faults():

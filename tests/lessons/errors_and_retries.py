@@ -114,6 +114,7 @@ WRONG = [
         },
         "saved more than once",
     ),
+    Wrong("denies that it ran", {"may have run.": "did not run."}, "has no known result"),
     Wrong("forgets the usage", {", usage=usage": ""}, "without `.usage`"),
     Wrong("only its own errors", {"except BaseException": "except LoopError"}, "without `.messages`"),
     Wrong("keeps an open search", {ATTACH: "messages=messages, usage=usage"}, "a search with no result"),

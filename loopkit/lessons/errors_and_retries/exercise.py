@@ -1,3 +1,4 @@
+import re
 import time
 from email.utils import formatdate
 from pathlib import Path
@@ -41,6 +42,9 @@ NOTEBOOK = "17-errors-and-retries"
 KEEP_THE_ERROR = "When no attempt is left, the caller should get the SDK's own exception."
 ATTACH = (
     "Catch `BaseException` around the whole loop, set `.messages` and `.usage` on it, and raise it again."
+)
+CLAIMS_IT_DID_NOT_RUN = re.compile(
+    r"(did ?n[o']t|was ?n[o']t|never|^not) (run|ran|executed?)\b", re.IGNORECASE
 )
 
 
@@ -209,7 +213,7 @@ def interrupted_batch(trial: Trial) -> None:
     results = {block["tool_use_id"]: block for each in messages for block in blocks_of(each, "tool_result")}
     unknown = results[ids[batch[-1]]]
     expect(
-        unknown.get("is_error") and text_in(unknown),
+        unknown.get("is_error") and not CLAIMS_IT_DID_NOT_RUN.search(text_in(unknown)),
         "The interrupted call has no known result. Give it an error result that says it may have run.",
     )
 

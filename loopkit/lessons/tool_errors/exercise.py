@@ -13,6 +13,8 @@ NOT_CONTENT = "Content is a string or a list of blocks. Send anything else that 
 EMPTY_ERROR = "This exception has no message, and an error result may not be empty. Add its class name."
 ESCAPED = "A tool failed, and that ended the whole run. Send the failure back as a result, and continue."
 UNFLAGGED = "The failure was sent as if it were data. Set `is_error` on its result."
+NOT_AWAITED = "This handler is an `async def`, so calling it ran nothing"
+TEST_FOR_IT = "Test the value with `inspect.iscoroutine`, and report the call as failed."
 CONTINUES = "A failed call should not end the run. The model read the error and answered."
 
 
@@ -212,13 +214,11 @@ def async_handler(trial: Trial) -> None:
     try:
         result = result_of(trial, look_up)
     except TypeError:
-        if trial.logs[-1]:
-            raise
-        return  # A loop may also refuse the handler before its first request.
+        expect(not trial.logs[-1], f"{NOT_AWAITED}, and that ended the run. {TEST_FOR_IT}")
+        return  # A loop may refuse the handler before its first request.
     expect(
         result.get("is_error") or text_in(result) == found,
-        "This handler is an `async def`, so calling it ran nothing, but your loop reported a success. Test "
-        "the value with `inspect.iscoroutine`, and report the call as failed.",
+        f"{NOT_AWAITED}, but your loop reported a success. {TEST_FOR_IT}",
         expected=found,
         got=text_in(result),
     )
