@@ -31,8 +31,15 @@ def exercises_by_solution():
     return {solution: list(named.values()) for solution, named in by_solution.items()}
 
 
+def fails(check, code):
+    result = run_check(check, code, SEED)
+    if result.timed_out:  # A busy machine must not kill a mutant.
+        result = run_check(check, code, SEED)
+    return result.status != "passed"
+
+
 def failing_check(checks, code):
-    return next((check for check in checks if run_check(check, code, SEED).status != "passed"), None)
+    return next((check for check in checks if fails(check, code)), None)
 
 
 def verdicts(source, checks, killers):
