@@ -148,7 +148,7 @@ def test_a_loop_that_passed_in_notebook_7_is_offered_in_notebook_8(lab, page):
 
     lab.open(page, CONCEPTS[7].name)
     run(page, "setup")
-    expect(run(page, "make")).to_contain_text("your own code that passed in notebook 7")
+    expect(run(page, "make")).to_contain_text("your newest code that passed, from notebook 7")
     typed = 'typed = "by me"\nlesson.make.start("mine")'
     expect(run(page, "make", typed)).to_contain_text("holds other code")
     assert source_of(page, "make") == typed

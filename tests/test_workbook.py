@@ -157,7 +157,7 @@ def test_a_damaged_notebook_is_named_and_left_alone(mine, content):
     mine.write_bytes(content)
     write(copies.shipped_folder() / "further" / "extra.ipynb", NEW)
     said = copies.refresh(mine.parent)
-    assert f"Not upgraded: {NAME} cannot be read" in said
+    assert f"Not upgraded: {NAME} is not a valid notebook" in said
     assert "Copied: further/extra.ipynb" in said
     assert mine.read_bytes() == content
 

@@ -31,7 +31,7 @@ def refresh(folder: Path) -> str:
             copied += [name] * is_new
         except DAMAGE as error:
             advice = "Repair it, or rename it and run this command again for a fresh copy."
-            lines.append(f"Not upgraded: {name} cannot be read as a notebook ({error}). {advice}")
+            lines.append(f"Not upgraded: {name} is not a valid notebook ({error!r:.120}). {advice}")
         except OSError as error:
             lines.append(f"Not copied or upgraded: {name} ({error})")
     if any(line.startswith("Upgraded") for line in lines):

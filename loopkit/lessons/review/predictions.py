@@ -119,7 +119,6 @@ after_pause = PredictionSpec(
         "result": "That id is the server's. A `tool_result` can only answer a `tool_use`.",
         "nudge": "A user's message ends the turn while a search is still open, and the API rejects that.",
     },
-    differs="It resumes from the question and the paused turn alone, which loses the rest of the chat.",
     sources=SERVER_TOOLS,
 )
 

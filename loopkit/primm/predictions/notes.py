@@ -28,7 +28,6 @@ class Notes:
     rests_on: Sequence[Basis] = ()
     judge: Callable[[Observation], Any] | None = None  # gives the value of the option that came true, or None
     sources: Mapping[str, str] = field(default_factory=dict)  # title and address
-    differs: str = ""  # what older material says instead
     evidence: str = ""  # how well this is known, shown in a fold
     topic: str = ""  # a lasting name, which ties a flashcard to this prediction
 
