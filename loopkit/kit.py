@@ -14,6 +14,7 @@ from loopkit.primm.exercises.checking import (
     expect_equal,
     load,
     load_offline,
+    run_check,
 )
 from loopkit.primm.exercises.exercise import Exercise, fill_cell, kernel_history
 from loopkit.primm.exercises.time_limit import TimeLimit
