@@ -76,6 +76,10 @@ def test_a_side_effect_asked_for_twice_is_called_twice():
         ("Query the top five customers", "query_customers", {"sql": TEXT}),
         ("Write a function that sorts a list to sort.py", "write_file", {"path": TEXT, "content": TEXT}),
         ("Email bo@example.com about the delay", "send_email", {"to": TEXT, "body": TEXT}),
+        ("Change the volume by 10", "set_volume", {"level": WHOLE}),
+        ("Play something relaxing", "play_song", {"title": TEXT}),
+        ("Reset the password for everybody", "reset_password", {"username": TEXT}),
+        ("Weather in Vancouver, British Columbia?", "get_weather", {"city": TEXT}),
         ("Restart the slowest server", "restart_server", {"host": TEXT}),
     ],
 )

@@ -21,7 +21,8 @@ FITS = {
     "person": "name words quoted id",
     "other": "- name words quoted id path number email url date time phone",
 } | dict.fromkeys(("text", "title", "query", "code", "expression"), "quoted")
-DOUBTFUL_TEXT = re.compile(r"(?i)\b(?:if|unless|once|when|until|but (?:don|do not)|and (?:then|send|save))\b")
+DOUBTFUL_TEXT = re.compile(r"(?i)\b(?:if|unless|once|when|until|but (?:don|do not)|and then)\b")
+RELATIVE = re.compile(r"(?!this|his|its)[a-z]+s|will|would|can")
 LIST_SEPARATOR = re.compile(r", (?:and )?| and (?!.*,)")
 UNITS = stems(lexicon.UNITS)
 
@@ -80,6 +81,8 @@ def _score(tool: Tool, parameter: Parameter, phrase: Phrase) -> int:
     is_labelled = bool(near & parameter.labels or (phrase.kind == "number" and near & parameter.described))
     if phrase.kind not in fits or any(_convert(parameter, value) is None for value in phrase.values):
         return -1
+    if phrase.kind == "number" and phrase.before == "by" and tool.has_side_effects:
+        return -1  # "By 2" is a difference, and the tool may want the new total.
     if parameter.kind == "id":
         prefix = re.sub(r"[-_]?\d.*", "", phrase.values[0]).lower()
         is_labelled |= prefix == parameter.id_prefix != "" or bool(stems(prefix) & parameter.labels)
@@ -91,6 +94,7 @@ def _score(tool: Tool, parameter: Parameter, phrase: Phrase) -> int:
         kind == "id" and (parameter.id_prefix or (has_a_noun and is_foreign)),  # Another thing's id.
         is_named and phrase.before == "of" and is_foreign,  # The capital of Peru.
         is_named and phrase.kind == "words" and phrase.before in lexicon.DETERMINERS,  # My home town.
+        is_named and phrase.kind == "words" and phrase.first > 2 and not leads,  # What is air made of?
         phrase.kind == "number" and (kind == "other" or (near & UNITS and parameter.described & UNITS)),
         kind == "path" and phrase.kind == "words" and tool.has_side_effects,
         {phrase.lead_in, *parameter.lead_ins} >= {"from", "to"} and not leads,
@@ -120,7 +124,7 @@ def _take_dictation(tool: Tool, clause: Clause) -> tuple[Values, Clause]:
     for at, token in enumerate(clause.tokens[2:] if len(takers) == 1 else (), start=2):
         if (marker := clause.words[at - 1]) in markers and token.word not in markers:
             text = clause.source[token.start : clause.tokens[-1].end]
-            is_relative = marker == "that" and clause.words[at - 3] in ("a", "an")  # A function that sorts.
+            is_relative = marker == "that" and RELATIVE.fullmatch(token.text)  # A note that explains why.
             if token.kind == "quoted" or is_relative or (marker != ":" and DOUBTFUL_TEXT.search(text)):
                 break
             head = Clause(clause.source, [each for each in clause.tokens[:at] if each.word not in markers])
@@ -138,6 +142,10 @@ def _remainder(clause: Clause, phrases: list[Phrase], used: set[int], kind: str,
         first = 1
     while last + 1 < len(words) and last + 1 not in used and words[last + 1] not in lexicon.FILLER | {","}:
         last += 1
-    is_whole = not used & {*range(first, last)} and not (first == 1 and "my" in words[:last])
-    is_whole &= words[first - 1] == "to" or not (is_strict and kind == "text")  # A message is never composed.
-    return clause.source[clause.tokens[first].start : clause.tokens[last].end] if is_whole else ""
+    is_a_reminder = words[first - 1] == "to" and stems("remind") <= clause.stems
+    doubts = [
+        used & {*range(first, last)} or (first == 1 and "my" in words[:last]),  # More than the value.
+        kind != "query" and (phrases[0].kind == "vague" or words[first - 1] in ("a", "an", "some")),
+        kind == "text" and is_strict and not is_a_reminder,  # A message is never composed.
+    ]
+    return "" if any(doubts) else clause.source[clause.tokens[first].start : clause.tokens[last].end]

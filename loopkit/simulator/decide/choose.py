@@ -15,6 +15,7 @@ from loopkit.simulator.wire import Json
 Step = tuple[Tool, list[Json]]
 LONGEST_CHAIN = 12
 UNMISTAKABLE = frozenset({"id", "email", "path", "url"})
+FINDING = ("look", "find", "search")
 ASKS_FOR_A_LIST = re.compile(r"(?i)(?:find|search|list|which|look)\b(?!.*\b(?:read|open|say|says)\b)")
 
 
@@ -30,8 +31,10 @@ def inputs_for(tool: Tool, clause: Clause, context: list[str], tolerated: int = 
                 raise Declined(f"I found no value for `{each.name}` that I am sure of", tool)
     for phrase in unexplained:
         said = phrase.values[0].lower()
-        tolerated -= len(said.split()) * (said != "today" or tool.has_side_effects)
-        is_a_value = phrase.kind not in ("words", "vague") and said != "today"
+        if (said == "today" and not tool.actions) or (said == "tomorrow" and "forecast" in tool.name):
+            continue
+        tolerated -= len(said.split())
+        is_a_value = phrase.kind not in ("words", "vague")
         if tolerated < 0 or is_a_value or said in lexicon.NEGATIONS | {"yesterday", "last", "next", "ago"}:
             raise Declined(f'I cannot tell what "{clip(phrase.values[0], 60)}" means for {tool.name}', tool)
     several = [each for each in values if values[each][1:] and not each.is_list]
@@ -89,7 +92,7 @@ def _candidates(clause: Clause, tools: list[Tool], said: Stems) -> list[Tool]:
     # "Look up K-17" names no subject, so it goes to the one tool that takes such a value.
     has_a_shape = clause.kinds & UNMISTAKABLE and clause.verb in lexicon.FILLER
     kinds = ("id", "path", "url", "other") if has_a_shape else ("person", "query", "title")
-    return [tool for tool in tools if (has_a_shape or clause.verb in ("look", "find")) and tool.takes(*kinds)]
+    return [tool for tool in tools if (has_a_shape or clause.verb in FINDING) and tool.takes(*kinds)]
 
 
 def _next_step(clause: Clause, tools: list[Tool], said: Stems, results: list[Call]) -> Step | None:

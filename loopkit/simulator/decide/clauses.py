@@ -16,6 +16,7 @@ POLITE = re.compile(
 ASKING = lexicon.QUESTION_WORDS | lexicon.AUXILIARIES
 VERBS = lexicon.READ_VERBS | lexicon.WRITE_VERBS | lexicon.REMARK_VERBS | {"call", "multiply", "divide"}
 OPENS_A_STATEMENT = lexicon.SUBJECTS | {"my", "our", "remember", "actually"}
+SETS_A_TIME = frozenset({"when", "whenever", "once", "after", "before", "while"})
 SPEAKS_UP = frozenset({"don", "do", ","})  # As in "but don't send it" and "Actually, no".
 # What follows one of these in an order may be the text of a message.
 TEXT_MARKERS = frozenset({":", "saying", "that", "says"})
@@ -33,7 +34,7 @@ class Clause:
         # The verb of "a refund for A-1" is its second word, and that of "In calc.py replace" its third.
         self.verb = second if first in ("a", "an") else "".join(self.words[2:3]) if first == "in" else first
         self.mood = "order"  # Which includes a fragment, such as "weather in Oslo".
-        if first in lexicon.CONDITIONS:
+        if first in lexicon.CONDITIONS or (first in SETS_A_TIME and second not in ASKING | {"s"}):
             self.mood = "condition"
         elif first in lexicon.NEGATIONS or (first, second) == ("do", "not"):
             self.mood = "negation"

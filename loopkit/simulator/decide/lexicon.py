@@ -12,9 +12,9 @@ DETERMINERS = _words("a an the my our your his her their its this that these tho
 PREPOSITIONS = _words("in for at of about from to into between on with by as under near than called named")
 NEGATIONS = _words("no not never don doesn didn isn won shouldn cannot dont without except nor avoid false")
 CONDITIONS = _words("if unless until provided assuming")
-HEDGES = _words("maybe perhaps might wait actually yet later kidding joking sure suppose imagine example")
+HEDGES = _words("maybe perhaps might wait actually yet later kidding joke sure suppose imagine example")
 VAGUE = _words("""
-    all every each everything everyone anything something someone somewhere other another last latest first
+    all every each other another last latest first mine myself
     next previous old same ones them half rest usual broken wrong bad unused few many home here general
     or before after when while again instead both whichever whatever yesterday week weekend ago best
 """)
@@ -42,9 +42,7 @@ EMPTY_WORDS = _words("""
 GREETINGS = _words("hello hi hey howdy greetings morning afternoon evening")
 THANKS = _words("thanks thank cheers")
 FILLER = SMALL_WORDS | QUESTION_WORDS | AUXILIARIES | SUBJECTS | READ_VERBS | EMPTY_WORDS | {"hello", "hi"}
-SMALL_TALK = (
-    GREETINGS | THANKS | _words("good great claude everyone nice meet lot very help needed perfect ok")
-)
+SMALL_TALK = GREETINGS | THANKS | _words("good great claude everyone nice meet lot very help needed ok")
 NUDGES = frozenset({"continue", "go on", "carry on", "keep going", "go ahead", "proceed"})
 NAME_PARTICLES = _words("de da del di van von der am upon la le el al bin")
 ONES = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"

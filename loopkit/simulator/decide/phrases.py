@@ -11,6 +11,7 @@ from loopkit.simulator.decide.words import Stems, Token, stems
 
 BETWEEN_LABEL_AND_VALUE = frozenset({":", "=", "#", "is", "are", "id", "number", "of", "the", "to"})
 LEAD_INS = lexicon.PREPOSITIONS | {"replace"}
+VAGUE_FORMS = re.compile(r"(?:every|any|some|no)(?:body|one|thing|where)|[a-z]{3,}(?:est|ly)|[A-Z]\w{5,}ed")
 MAY_BE_LONGER = ("name", "words", "option")
 NEVER_A_VALUE = lexicon.VAGUE | lexicon.NEGATIONS | lexicon.HEDGES | lexicon.CONDITIONS
 
@@ -52,6 +53,8 @@ def _joined(phrases: list[Phrase], clause: Clause, tool: Tool) -> list[Phrase]:
     """Unless two parameters could share them, "Oslo and Lima" is a list and "Lord of the Rings" one name."""
     kinds = [each.kind for each in tool.required]
     takes_a_list = len({*kinds}) == len(kinds) or any(each.is_list for each in tool.parameters)
+    if tool.takes("place") and len(phrases) == 2 and not {"and", "than", "vs"} & {*clause.words}:
+        takes_a_list = False  # "Vancouver, British Columbia" may be one place or two.
     has_one_name = sum(kind in ("place", "person", "title", "other") for kind in kinds) <= 1
     joined = phrases[:1]
     for phrase in phrases[1:]:
@@ -63,7 +66,7 @@ def _joined(phrases: list[Phrase], clause: Clause, tool: Tool) -> list[Phrase]:
         is_one = is_a_city or [each.word for each in between] in (["of"], ["of", "the"])
         if last.kind == phrase.kind in ("name", "words") and is_one and has_one_name:
             last.values[-1] += clause.source[clause.tokens[last.last].end : clause.tokens[phrase.last].end]
-        elif last.kind == phrase.kind and link and link <= {",", "and", "than"} and takes_a_list:
+        elif last.kind == phrase.kind and link and link <= {",", "and", "than", "vs"} and takes_a_list:
             last.values.append(value)
         else:
             joined.append(phrase)
@@ -82,6 +85,6 @@ def _kind(token: Token, ignores_case: bool, tool: Tool, filler: frozenset[str], 
         return "name"
     if {*token.word.split("-")} <= filler or (token.word == "new" and tool.has_side_effects):
         return ""
-    if token.word in NEVER_A_VALUE or re.fullmatch(r"[a-z]{3,}(?:est|ly)|[A-Z][a-z]{5,}ed", token.text):
+    if token.word in NEVER_A_VALUE or VAGUE_FORMS.fullmatch(token.text):
         return "vague"
     return "name" if token.text[0].isupper() and not token.stems <= tool.rivals_words else "words"

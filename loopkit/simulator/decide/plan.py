@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, pairwise
 
 from loopkit.simulator.decide import lexicon
 from loopkit.simulator.decide.arithmetic import read_sums, work_out
@@ -51,7 +51,7 @@ def plan(turn: Turn, tools: Tools) -> tuple[Progress, Refusals]:
 def _serve(clause: Clause, others: list[Clause], tools: Tools, progress: Progress) -> None:
     if clause.mood in ("negation", "statement") or not tools:
         raise Declined
-    if clause.mood != "condition" and any(each.mood == "condition" for each in others):
+    if clause.mood != "condition" and any(each.words[0] in lexicon.CONDITIONS for each in others):
         raise Declined("I do not judge conditions")
     if "call" not in clause.kinds and (sums := read_sums(clause.text)):
         work_out(sums, [tool for tool in tools if tool.is_named_in(clause.source)], tools, progress)
@@ -104,6 +104,9 @@ def _change(clause: Clause, tool: Tool, inputs: list[Json], tools: Tools, progre
     is_its_verb = stems(clause.verb) <= stems(" ".join(tool.verbs))
     if not (is_its_verb and any(inputs)) and len(clause.stems & tool.vocabulary) < 2:
         raise Declined("That does not say plainly what to change", tool)
+    joined = {word for before, word in pairwise(clause.words) if before in ("and", "then")}
+    if ":" not in clause.words and any(joined & each.actions for each in tools):
+        raise Declined("I cannot tell where the text ends and the next order begins", tool)
     rules = [each for each in sentences(progress.turn.system) if stems(each) & tool.named]
     is_limited = any(map(SETS_A_CONDITION.search, rules)) or "only" in tool.description.lower()
     for check in (t for t in tools if t.is_named_in(tool.description) or tool.is_named_in(t.description)):
@@ -123,7 +126,8 @@ def _casts_doubt(clause: Clause, tools: Tools) -> bool:
     if clause.mood == "condition" or words & {*lexicon.HEDGES, "said", "mean", "mind", "tomorrow"}:
         return True
     if clause.mood == "statement":
-        return bool(actions & words and {"t", "not", "will", "ll"} & words)
+        is_about_the_order = actions & words and {"t", "not", "will", "ll"} & words
+        return bool(is_about_the_order) or clause.verb in ("that", "this", "you")
     is_a_lookup = clause.verb in lexicon.READ_VERBS | lexicon.QUESTION_WORDS | lexicon.NAMING_VERBS
     is_a_lookup = is_a_lookup and any(tool.relevance(clause.stems) for tool in tools)
     return not (is_a_lookup or HARMLESS.match(clause.text) or read_sums(clause.text))

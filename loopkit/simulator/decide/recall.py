@@ -12,11 +12,9 @@ from loopkit.simulator.decide.words import Stems, clip, sentences, stems, with_r
 PERSONAL = re.compile(r"(?i)\b(?:my|our|(?:am|do|did|was|have) (?:i|we)|i (?:said|told|live|work|like))\b")
 ASKS_FOR_A_FACT = re.compile(r"(?i)wh|how (?!do|can|to)|(?:tell|remind) me|do you (?:remember|know|recall)")
 GIVES_A_NAME = re.compile(r"(?i:\bmy name is|\bcall me) |\bI(?: am|['’]m) [A-Z]\w+\b(?<!ian|ish|ese|can)")
-CORRECTS = re.compile(r"(?i)\b(?:actually|moved|changed|now|no longer|instead|sorry|meant|correction)\b")
-NOT_A_FACT = re.compile(r"(?i)\?|simulator|not been told|I will use|said: |^(?:his|her|their|he|she|tell) ")
-SUBJECT = re.compile(
-    r"(?i)(?:\w+,? )??(?:my|your|our|the(?: customer)?)\b(.{1,40}?(?= is | are | was )| \w+)"
-)
+CORRECTS = re.compile(r"(?i)\b(?:actually|moved|changed|now|no longer|instead|sorry|meant|make that)\b")
+NOT_A_FACT = re.compile(r"(?i)\?|simulator|not been told|I will use|said: |used to|^(?:his|her|he|she|tell) ")
+SUBJECT = re.compile(r"(?i)(?:\w+,? )??(?:my|y?our|the(?: customer)?)\b(.{1,40}?(?= is | are | was )| \w+)")
 GRAMMAR = stems(" ".join(ASKING | lexicon.DETERMINERS | lexicon.SUBJECTS) + " s m me of in at on for to user")
 GRAMMAR |= stems("again tell told remind remember recall know ask say said mention earlier give gave new")
 SPEAKERS = {"user": "You", "assistant": "I", "tool": "A tool", "system": "The system prompt"}

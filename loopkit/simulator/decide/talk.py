@@ -53,10 +53,8 @@ def answer(progress: Progress, refusals: Refusals, tools: Tools) -> str:
             limits.append(f'I cannot do "{clip(clause.text, 80)}". {why.reason}'.strip(" .") + ".")
     if not lines and not limits:
         is_chat = re.fullmatch(r"(?i)(?:my \w+ is|i (?:like|live in|am)) \w+\W*", turn.question[:80])
-        lines, limits = (
-            ["Noted."],
-            [] if is_chat or not tools else ["I act only on a plain question or order."],
-        )
+        lines.append("Noted.")
+        limits += [] if is_chat or not tools else ["I act only on a plain question or order."]
     if limits:
         said, meant = stems(clip(turn.question)), [why.tool for why in asked.values() if why.tool]
         tool = meant[0] if meant else max(tools, key=lambda tool: tool.relevance(said), default=None)
