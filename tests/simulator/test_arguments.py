@@ -80,6 +80,7 @@ def test_a_side_effect_asked_for_twice_is_called_twice():
         ("Play something relaxing", "play_song", {"title": TEXT}),
         ("Reset the password for everybody", "reset_password", {"username": TEXT}),
         ("Weather in Vancouver, British Columbia?", "get_weather", {"city": TEXT}),
+        ("Delete the stale branches", "delete_branch", {"branch": TEXT}),
         ("Restart the slowest server", "restart_server", {"host": TEXT}),
     ],
 )

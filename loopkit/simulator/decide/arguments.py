@@ -85,6 +85,7 @@ def _score(tool: Tool, parameter: Parameter, phrase: Phrase) -> int:
         return -1  # "By 2" is a difference, and the tool may want the new total.
     if parameter.kind == "id":
         prefix = re.sub(r"[-_]?\d.*", "", phrase.values[0]).lower()
+        is_labelled &= phrase.before != "of"  # The driver of V-9 has another id.
         is_labelled |= prefix == parameter.id_prefix != "" or bool(stems(prefix) & parameter.labels)
     leads = phrase.lead_in in parameter.lead_ins
     has_a_noun = phrase.before not in lexicon.FILLER - {"id", "number"} and not phrase.before.endswith("ed")
@@ -94,12 +95,14 @@ def _score(tool: Tool, parameter: Parameter, phrase: Phrase) -> int:
         kind == "id" and (parameter.id_prefix or (has_a_noun and is_foreign)),  # Another thing's id.
         is_named and phrase.before == "of" and is_foreign,  # The capital of Peru.
         is_named and phrase.kind == "words" and phrase.before in lexicon.DETERMINERS,  # My home town.
+        phrase.kind == "words" and phrase.before in ("i", "we", "you"),  # A verb.
         is_named and phrase.kind == "words" and phrase.first > 2 and not leads,  # What is air made of?
         phrase.kind == "number" and (kind == "other" or (near & UNITS and parameter.described & UNITS)),
         kind == "path" and phrase.kind == "words" and tool.has_side_effects,
         {phrase.lead_in, *parameter.lead_ins} >= {"from", "to"} and not leads,
     ]
-    return -1 if any(doubts) and not is_labelled else 4 * is_labelled + 2 * leads + (phrase.kind == fits[0])
+    has_its_shape = phrase.kind == fits[0] or bool(parameter.pattern and phrase.kind == "id")
+    return -1 if any(doubts) and not is_labelled else 4 * is_labelled + 2 * leads + has_its_shape
 
 
 def _clear_winner(scores: Scores) -> tuple[Parameter, Phrase] | None:

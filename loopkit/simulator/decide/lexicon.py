@@ -93,8 +93,8 @@ ACTIONS = {
     "transfer": "move send",
     "reminder": "remind",
 }
-OPERATORS = {"+": "add addition sum", "-": "subtract subtraction difference", "**": "power exponent raise"}
-OPERATORS |= {"*": "multiply multiplication product", "/": "divide division quotient"}
+OPERATORS = {"+": "add addition sum plus", "-": "subtract subtraction difference minus"}
+OPERATORS |= {"*": "multiply multiplication product times", "/": "divide division quotient", "**": "power"}
 MATH_WORDS = "two numbers integers values together first second one another other base floats e"
 # What a parameter holds, going by a word in its name.
 KINDS = {

@@ -37,6 +37,9 @@ def find_phrases(clause: Clause, tool: Tool, filler: frozenset[str]) -> list[Phr
         is_in_a_name = before == "name" and tokens[at].stems and not tokens[at].text.islower()
         if is_in_a_name or (words[at] in lexicon.NAME_PARTICLES and before == after) or words[at] == "room":
             kinds[at] = before if before in ("name", "words") else kinds[at]  # Mexico City, living room
+        is_plural = words[at].endswith("s") and any(tokens[at].stems & p.labels for p in tool.parameters)
+        if before == "words" and is_plural and not kinds[at] and tool.has_side_effects:
+            kinds[at - 1] = "vague"  # "The stale branches" names no branch.
     phrases, passed_over = [], tool.vocabulary | stems(" ".join(lexicon.DETERMINERS))
     runs = groupby(range(len(tokens)), lambda at: kinds[at] if kinds[at] in MAY_BE_LONGER else at)
     for first, last in ((run[0], run[-1]) for _, indexes in runs if kinds[(run := list(indexes))[0]]):

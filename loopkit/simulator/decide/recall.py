@@ -33,10 +33,11 @@ def recall(clause: Clause, turn: Turn) -> str:
     history = turn.said() if is_mine or not is_yours else ()
     in_question = turn.question[: clause.tokens[0].start]
     for role, text in chain([("user", in_question)], history, [("system", turn.system)]):
-        owner = {"user": "i my me we our remember", "system": "user customer"}.get(role, "you your")
+        owner = stems("i my me we our remember" if role == "user" else "you your")
         for sentence, fact, said, subject in _facts(text):
             is_met = all(with_related(frozenset([each])) & said for each in needed)
-            is_its_owner = not is_mine or role == "tool" or said & stems(owner)
+            is_background = role in ("tool", "system") and not re.match(r"(?i)you |your name", fact)
+            is_its_owner = not is_mine or is_background or (role != "system" and said & owner)
             is_new = said - asked - GRAMMAR or re.search(r"\d", fact)
             fits = is_met and is_its_owner and is_new and subject <= with_related(asked)
             if GIVES_A_NAME.search(fact) if is_mine and role == "user" and asked == stems("name") else fits:

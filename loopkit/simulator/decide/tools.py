@@ -44,8 +44,9 @@ class Tool:
         self.verbs = verbs.union(*(same.split() for same, _ in groups))
         borrowed = (more.split() for _, more in groups)
         self.actions = self.verbs.union(*borrowed) if self.has_side_effects else set()
+        own = lexicon.READ_VERBS & {*words(self.summary)}  # "Pull" in "Merge a pull request".
         taken = (each.labels | each.described for each in parameters)
-        self.vocabulary = self.trigger_words.union(stems(" ".join([name, *self.actions])), *taken)
+        self.vocabulary = self.trigger_words.union(stems(" ".join([name, *self.actions, *own])), *taken)
         self.is_search = not self.has_side_effects and bool(self.takes("query"))
         self.is_general_search = self.is_search and bool(COVERS_ANYTHING.search(description))
         self.rivals_words: Stems = frozenset()
