@@ -162,6 +162,13 @@ def test_a_cure_that_the_clinic_has_lost_is_offered(tmp_path):
         assert "copy the code that passed. # My cure." in notebook.run_all().text("check")
 
 
+def test_a_modify_and_the_learners_names_leave_each_other_alone(tmp_path):
+    with opened(8, tmp_path) as notebook:
+        notebook.cells["make"].source = "def result_for(call, handlers): ...\nrequest = question = 'mine'"
+        notebook.run_all().run("modify")
+        assert notebook.run("check", "result_for(1, 2), request, question") == "(None, 'mine', 'mine')"
+
+
 def test_a_helper_that_a_later_cell_replaced_is_named(tmp_path):
     with opened(7, tmp_path) as notebook:
         assert not passes(notebook, PLAIN, "BRANCHES = {}")
