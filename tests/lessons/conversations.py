@@ -3,6 +3,7 @@ from support.lesson_cases import Claim, Wrong
 PREDICTIONS = {"first": "Equal input tokens, and no name in its reply", "second": "4 times the input tokens"}
 
 ORDER = '{"role": "assistant", "content": "Your order number is 4471."},'
+LAMP = '{"role": "user", "content": "I ordered a desk lamp."},'
 
 CLAIMS = [
     Claim("agent A looks nothing up", "puzzle", r"A What is the weather in Oslo\? nothing "),
@@ -17,7 +18,8 @@ CLAIMS = [
         moves={"Each request holds": "the newest message only"},
     ),
     Claim("the order number is unknown at first", "modify", r"^(?!.*4471)."),
-    Claim("a written assistant turn is believed", "modify", "4471", edits={'lamp."},': 'lamp."},' + ORDER}),
+    Claim("a written assistant turn is believed", "modify", "4471", edits={"= [": "= [" + ORDER}),
+    Claim("also after a user message", "modify", "4471", edits={"= [": "= [" + LAMP}),
 ]
 
 ALSO_RIGHT = """

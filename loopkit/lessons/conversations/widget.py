@@ -22,7 +22,7 @@ def chat_costs(turns: int, resend: bool) -> View:
     answer = text_of(reply)
     return stack(
         note(
-            f"The chat starts with “{OPENING}” and ends with “{CLOSING}” The simulator answers: “{answer}”",
+            f"The chat starts with “{OPENING}” and ends with “{CLOSING}” The simulated reply is: `{answer}`",
             "good" if "Ada" in answer else "bad",
         ),
         f"{sum(map(sum, tokens.values())):,} input tokens in all",

@@ -64,7 +64,7 @@ def check_cost(trial: Trial, cost: Any, response: Message, usd_in: float, usd_ou
     raise Mistake(
         f"{advice or 'The cost is wrong.'} This reply has {usage.input_tokens} input tokens at ${usd_in} a "
         f"million, and {usage.output_tokens} output tokens at ${usd_out} a million.",
-        expected=right,
+        expected=round(right, 12),
         got=cost,
     )
 
