@@ -192,6 +192,7 @@ def test_a_notebook_is_done_only_with_every_question_and_every_exercise(tmp_path
     store, totals = Store(tmp_path), []
     for path in NOTEBOOKS:
         specs = specs_of(path).values()
+        assert path.read_bytes().count(b'"with predict(') == len(specs), "a question in a cell is not counted"
         exercises = [each for each in vars(lesson_of(path)).values() if isinstance(each, Exercise)]
         exercises += [patient.exercise for patient in PATIENTS if path.stem == "clinic"]
         totals.append((len(specs), len(exercises)))
