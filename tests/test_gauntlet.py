@@ -4,7 +4,7 @@ import sys
 
 import nbformat
 import pytest
-from anthropic import APIError
+from anthropic import APIError, BadRequestError
 from hypothesis import given
 from hypothesis import strategies as st
 from lessons.errors_and_retries import ALSO_RIGHT, OWN_RETRIES
@@ -82,7 +82,7 @@ def test_the_reference_is_short_and_stands_alone():
     ]
     packages = {(getattr(node, "module", None) or node.names[0].name).partition(".")[0] for node in imports}
     assert packages - sys.stdlib_module_names == {"anthropic"}
-    assert len(REFERENCE.splitlines()) <= 165
+    assert len(REFERENCE.splitlines()) <= 170
 
 
 def test_the_naive_loop_fails_each_scenario_for_its_own_reason():
@@ -160,6 +160,13 @@ def test_the_reference_keeps_every_result_and_can_always_be_asked_again(replies,
     assert ending.status == "done"
     assert 400 not in [exchange.status for exchange in exchanges(client)]
     assert sum(len(blocks_of(message, "tool_result")) for message in as_json(history)) == len(ran)
+
+
+def test_the_reference_reports_a_malformed_history_in_the_words_of_the_api():
+    history = [{"role": "user", "content": "Hello"}, {"role": "assistant", "content": ["Hello"]}]
+    with pytest.raises(BadRequestError, match=r"messages\.1") as raised:
+        solution.run_agent(simulate(), "Why?", TOOLS, {}, history=history, model=DEFAULT_MODEL, max_tokens=50)
+    assert raised.value.messages[:2] == history
 
 
 def run_pytest(folder, loop):

@@ -72,7 +72,7 @@ ALSO_RIGHT = up_to(7)
 OPENING = 'messages: list[Any] = [*history, {"role": "user", "content": question}]'
 AT_THE_CAP = 'raise CallLimit(f"No answer after {max_calls} requests.", messages)'
 STORE = "messages += answer_calls(reply, handlers)"
-GIVE_UP = 'return Outcome("done", text, messages, usage)'
+GIVE_UP = 'return Outcome("done", "", messages, usage)'
 
 WRONG = [
     Wrong(

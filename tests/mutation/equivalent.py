@@ -30,7 +30,6 @@ EQUIVALENT = [
     Equivalent("There is no tool", "-> pass", "The `KeyError` is caught, and names the tool."),
     Equivalent("value.close()", "value.close() -> ", "It only prevents Python's never-awaited warning."),
     Equivalent("kept = list(messages)", "-> messages", "Every caller returns, or replaces its list."),
-    Equivalent("if len(kept) > 1 and", "1 -> 2", "Of two messages, the first is the caller's, and finished."),
     Equivalent("else list(history)", "list(history) -> history", "It holds the same messages."),
     # The clinic and the capstone
 ]

@@ -86,10 +86,13 @@ def drop_unfinished(messages: list[Any]) -> list[Any]:
     kept = list(messages)
     while kept[-1]["role"] == "assistant":
         kept.pop()
-    if len(kept) > 1 and isinstance(blocks := kept[-2]["content"], list):
-        started = {dict(block)["id"] for block in blocks if dict(block)["type"] == "server_tool_use"}
-        unfinished = started - {dict(block).get("tool_use_id") for block in blocks}
-        kept[-2] = {**kept[-2], "content": [b for b in blocks if dict(b).get("id") not in unfinished]}
+    match kept:  # A reply with calls of yours can also hold an unfinished search.
+        case [*_, reply, {"content": [{"type": "tool_result"}, *_]}]:
+            blocks = [(block, dict(block)) for block in reply["content"]]
+            started = {b["id"] for _, b in blocks if b["type"] == "server_tool_use"}
+            unfinished = started - {b.get("tool_use_id") for _, b in blocks}
+            finished = [block for block, b in blocks if b.get("id") not in unfinished]
+            kept[-2] = {**reply, "content": finished}
     return kept
 
 

@@ -15,6 +15,7 @@ from loopkit.lessons.loop_checks import (
 from loopkit.lessons.parallel_calls.exercise import make as previous
 
 NOTEBOOK = "09-wrong-endings"
+ONLY_ONCE = 'Ask to continue only once in a run. The second empty reply gives "empty".'
 STORED = "A reply with no text is never stored in `messages`."
 
 
@@ -96,6 +97,7 @@ def no_call_in_it(trial: Trial) -> None:
 
 def nothing_to_say(trial: Trial) -> None:
     run = run_loop(trial, say("Let me look.", *lookups(new_keys(trial, 1))), then=quiet_end_turn())
+    expect(len(run.exchanges) <= 3, ONLY_ONCE)
     outcome = run.returns("empty", 'The model kept ending its turn with no text. That is "empty".')
     expect_equal(outcome.text, "", 'For "empty", `text` is "". The text of an earlier reply is no answer.')
     run.leaves_out_the_reply(STORED, since=1)
@@ -119,7 +121,7 @@ def asked_to_continue(trial: Trial) -> None:
     )
     run.answers(answer, "When it was asked to continue, the model answered.")
     run = run_loop(trial, quiet_end_turn(), *rounds_of(new_keys(trial, 1)), quiet_end_turn(), say(answer))
-    run.returns("empty", 'Ask to continue only once in a run. The second empty reply gives "empty".')
+    run.returns("empty", ONLY_ONCE)
     expect_counted(trial, quiet_end_turn(), "The request that asks the model to continue")
 
 
