@@ -87,7 +87,7 @@ def test_the_reference_is_short_and_stands_alone():
 
 def test_the_naive_loop_fails_each_scenario_for_its_own_reason():
     naive = next(cell.source for cell in CAPSTONE.cells if cell.id == "naive")
-    failed = failures(f"{naive}\nrun_agent = naive_agent")
+    failed = failures(f"{naive}\nrun_agent = demo_naive_agent")
     assert failed.keys() == NAIVE_FAILURES.keys()
     for number, (notebook, reason) in NAIVE_FAILURES.items():
         assert failed[number].check.notebook.startswith(notebook)
