@@ -20,7 +20,7 @@ CLAIMS = [
     Claim("every rule passes the simple demo", "investigate", r"A simple demo( ✓ finishes){5}"),
     Claim("only the stop reason passes all six", "investigate", r"Right( [1-5] of 6){4} 6 of 6"),
     Claim(
-        "a square's transcript stops where its rule does",
+        "the replies shown stop where the rule does",
         "investigate",
         r"still waiting for a tool.*Reply 2(?!.*Reply 3)",
         moves={"Rule": "Is reply 2", "Run": "Three lookups"},

@@ -2,6 +2,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from itertools import count
+from textwrap import shorten
 
 from loopkit.kit import (
     DEFAULT_MODEL,
@@ -20,7 +22,6 @@ from loopkit.kit import (
     stack,
     table,
     text_of,
-    transcript,
 )
 from loopkit.lessons.the_loop.solution import UnknownStop, run_agent
 from loopkit.lessons.toolbox import HANDLERS, ORDER_TOOLS
@@ -74,7 +75,7 @@ FINISHES = Verdict("finishes", True, "returns the answer, and nothing before it.
 REPORTS = Verdict("reports it", True, "raises, so the caller knows that there is no whole answer.")
 TOO_EARLY = Verdict("too early", False, "returns while the model is still waiting for a tool.")
 HALF = Verdict("half an answer", False, "returns a cut-off reply as if it were whole.")
-MISSES = Verdict("misses the end", False, "does not notice that the reply below ended the run.")
+MISSES = Verdict("misses the end", False, "does not notice that the last reply below ended the run.")
 
 
 @cache
@@ -108,6 +109,11 @@ def square(rule: str, run: str) -> View:
     return badge(verdict.label, "good" if verdict.is_right else "bad")
 
 
+def reply_row(number: int, reply: Exchange) -> list[object]:
+    calls = ", ".join(block["name"] for block in blocks_of(reply.response, "tool_use"))
+    return [f"Reply {number}", shorten(text_of(reply.response["content"]), 60), calls, reply.stop_reason]
+
+
 def rules_against_runs(rule: str, run: str) -> View:
     verdict, seen = judge(rule, run)
     rows = [[name, *(square(each, name) for each in RULES)] for name in RUNS]
@@ -115,7 +121,7 @@ def rules_against_runs(rule: str, run: str) -> View:
     return stack(
         table(["Run", *RULES], [*rows, ["Right", *scores]], marked=[list(RUNS).index(run)]),
         note(f"{run}: the rule “{rule}” {verdict.story}", "good" if verdict.is_right else "bad"),
-        transcript(seen),
+        table(["Simulated", "Text", "Calls", "Stop reason"], map(reply_row, count(1), seen)),
     )
 
 
