@@ -41,7 +41,7 @@ def read(source: object) -> list[Entry]:
         text = source.decode(json.detect_encoding(source)) if isinstance(source, bytes) else source
         if isinstance(text, str) and not text.strip():
             raise Unreadable(f"It is empty. {EXPECTED}")
-        entries = _entries(list(values_in(text)) if isinstance(text, str) else [source])
+        entries = _entries(text)
         return [Entry(as_json(_body(entry.request), _cannot_send), entry.response) for entry in entries]
     except UnicodeDecodeError as error:
         raise Unreadable(
@@ -53,7 +53,8 @@ def read(source: object) -> list[Entry]:
         raise Unreadable(str(error)) from None
 
 
-def _entries(values: list[Any]) -> list[Entry]:
+def _entries(source: Any) -> list[Entry]:
+    values = list(values_in(source)) if isinstance(source, str) else [source]
     entries: list[Entry] = []
     turns: list[Json] = []
     for found in _search_each(values):
@@ -74,8 +75,8 @@ def _entries(values: list[Any]) -> list[Entry]:
             return [Entry(dict(malformed))]
         case [[] | [{"content": _}, *_] as malformed] if not turns:
             return [Entry({"messages": malformed})]
-    start = f", only {values[0]!r:.80}" if values else ""
-    holds = "only a single message or a response" if turns else f"no messages{start}"
+    start = source.strip()[:60] if isinstance(source, str) else source
+    holds = "only a single message or a response" if turns else f"no messages, and starts with {start!r:.80}"
     raise Unreadable(f"It holds {holds}. {EXPECTED}")
 
 
