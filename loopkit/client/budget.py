@@ -6,15 +6,16 @@ from threading import Lock
 
 from loopkit.client.log import Exchange
 from loopkit.client.settings import PlainError
-from loopkit.simulator import Json, cost_usd, find_model
+from loopkit.simulator import LONG_PROMPT_TOKENS, Json, Model, cost_usd, find_model, tool_type
 
 HIDDEN_PROMPT_TOKENS = 1000
 BYTES_PER_TOKEN = 2  # Low on purpose: prose runs at about four.
-MOST_SEARCHES, TOKENS_PER_SEARCH = (
-    10,
-    45_000,
-)  # The API pauses after ten. One such recorded turn read 401,468.
-LARGEST_WINDOW = 1_000_000
+MOST_SEARCHES = 10  # The API then pauses the turn.
+TOKENS_PER_SEARCH = 45_000  # One recorded turn of ten searches read 401,468.
+TOKENS_PER_EXPANDED_PART = 5000
+# Parts that count for more tokens than their bytes suggest, and parts whose size the body does not show.
+EXPANDED_PART = re.compile(rb'"type": ?"(image"|bash_2|text_editor_2|memory_2|computer_)')
+UNSIZED_PART = re.compile(rb'"type": ?"(url|file)"|"media_type": ?"application/pdf"')
 FREE_ROUTES = ("/count_tokens", "/cancel")
 PRICED_TOOLS = ("web_search", "bash", "text_editor", "memory", "computer")
 USUAL_VALUES = {"speed": "standard", "inference_geo": "global", "fallbacks": [], "mcp_servers": []}
@@ -63,21 +64,27 @@ class Budget:
 
 
 def _worst_case(exchange: Exchange) -> float:
-    request, max_tokens = exchange.request, exchange.request.get("max_tokens")
+    request, body, max_tokens = exchange.request, exchange.sent, exchange.request.get("max_tokens")
     if not isinstance(max_tokens, int | float):
         return 0.0  # Counting tokens is free, and so is the 400 for a missing limit.
-    name, searches = str(request.get("model")), _most_searches(request)
     for setting, usual in USUAL_VALUES.items():
         if request.get(setting) not in (None, usual):
             raise Unpriced(f"`{setting}`")
-    tokens = HIDDEN_PROMPT_TOKENS + len(exchange.sent) // BYTES_PER_TOKEN
-    has_unseen_input = re.search(rb'"type": ?"(url|file)"', exchange.sent)
-    if has_unseen_input or request.get("thread") not in (None, {"type": "create"}):
-        tokens = model.context_window if (model := find_model(name)) else LARGEST_WINDOW
+    if re.search(rb'"type": ?"tool_definition"', body):
+        raise Unpriced("a tool that is defined inside a message")
+    name, searches = str(request.get("model")), _most_searches(request)
+    model = find_model(name)
+    tokens = HIDDEN_PROMPT_TOKENS + len(body) // BYTES_PER_TOKEN
+    tokens += TOKENS_PER_EXPANDED_PART * len(EXPANDED_PART.findall(body))
+    if UNSIZED_PART.search(body) or request.get("thread") not in (None, {"type": "create"}):
+        tokens = (model or Model(name)).context_window
     tokens = tokens * (1 + searches) + searches * TOKENS_PER_SEARCH  # Each search reads the prompt again.
+    if not model and tokens > LONG_PROMPT_TOKENS:  # Some models charge several times more from there on.
+        raise Unpriced(f"a prompt that may pass {LONG_PROMPT_TOKENS:,} tokens on the unknown model {name}")
     usage: Json = {"output_tokens": max(max_tokens, 0), "server_tool_use": {"web_search_requests": searches}}
-    usage["cache_creation_input_tokens" if b'"cache_control"' in exchange.sent else "input_tokens"] = tokens
-    if b'"cache_control"' in exchange.sent and b'"1h"' in exchange.sent:
+    usage["inference_geo"] = request.get("inference_geo") or "us"  # The account's default may be the US.
+    usage["cache_creation_input_tokens" if b'"cache_control"' in body else "input_tokens"] = tokens
+    if b'"cache_control"' in body and b'"1h"' in body:
         usage["cache_creation"] = {"ephemeral_1h_input_tokens": tokens}
     may_compact = "compact" in str(request.get("context_management"))
     return cost_usd(name, usage) * (2 if may_compact else 1)
@@ -87,7 +94,7 @@ def _most_searches(request: Json) -> int:
     """Raises Unpriced for any other tool that runs on the server."""
     tools, searches = request.get("tools"), 0
     for tool in tools if isinstance(tools, list) else ():
-        kind = str(tool.get("type") or "custom") if isinstance(tool, dict) else "custom"
+        kind = tool_type(tool)
         if re.search(r"_\d{8}$|^tool_search", kind) and not kind.startswith(PRICED_TOOLS):
             raise Unpriced(f"the `{kind}` tool")
         if kind.startswith("web_search"):

@@ -8,6 +8,7 @@ DEFAULT_MODEL = "claude-haiku-4-5"
 
 USD_PER_SEARCH = 0.01
 CACHE_WRITE_5M, CACHE_WRITE_1H = 1.25, 2.0  # Multiples of the input price.
+US_ONLY_PRICE_FACTOR = 1.1
 LONG_PROMPT_TOKENS = 100_000
 DEAREST_USD_IN, DEAREST_USD_OUT = 10.0, 50.0
 EFFORTS = ("low", "medium", "high", "max", "xhigh")
@@ -80,19 +81,21 @@ def find_model(name: str) -> Model | None:
 
 
 def cost_usd(model_name: str, usage: Json) -> float:
-    """What one reply cost. An unknown model gets the dearest price, so a budget errs on the safe side."""
-    model = find_model(model_name) or Model(model_name)
+    """What one reply cost. An unknown model gets the highest known price."""
     searches = (usage.get("server_tool_use") or {}).get("web_search_requests") or 0
-    if steps := usage.get("iterations"):  # The top-level counts leave out compaction and advisors.
-        return (
-            sum(cost_usd(step.get("model") or model_name, step) for step in steps) + searches * USD_PER_SEARCH
-        )
+    steps = usage.get("iterations") or [usage]  # The top-level counts leave out compaction and advisors.
+    tokens_usd = sum(_tokens_usd(step.get("model") or model_name, step) for step in steps)
+    region_factor = US_ONLY_PRICE_FACTOR if usage.get("inference_geo") == "us" else 1
+    return tokens_usd * region_factor + searches * USD_PER_SEARCH
+
+
+def _tokens_usd(model_name: str, usage: Json) -> float:
+    model = find_model(model_name) or Model(model_name)
     fresh = usage.get("input_tokens") or 0
     read = usage.get("cache_read_input_tokens") or 0
     written = usage.get("cache_creation_input_tokens") or 0
     written_1h = (usage.get("cache_creation") or {}).get("ephemeral_1h_input_tokens") or 0
     writes = (written - written_1h) * CACHE_WRITE_5M + written_1h * CACHE_WRITE_1H
     prompt = fresh + read * model.cache_read + writes
-    tokens_usd = (prompt * model.usd_in + (usage.get("output_tokens") or 0) * model.usd_out) / 1e6
     factor = model.long_prompt_price_factor if fresh + read + written > LONG_PROMPT_TOKENS else 1
-    return tokens_usd * factor + searches * USD_PER_SEARCH
+    return factor * (prompt * model.usd_in + (usage.get("output_tokens") or 0) * model.usd_out) / 1e6

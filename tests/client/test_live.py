@@ -16,8 +16,13 @@ import loopkit
 from loopkit.client.budget import KERNEL_BUDGET, BudgetSpent
 from loopkit.client.settings import PlainError, SetupError
 from loopkit.lessons.toolbox import WEATHER_TOOL
+from loopkit.simulator import cost_usd
 
 KEY = "sk-made-up-0123456789"
+PDF = {"type": "document", "source": {"type": "base64", "media_type": "application/pdf", "data": "JVBE"}}
+IMAGE = {"type": "image", "source": {"type": "base64", "media_type": "image/png", "data": "iVBO"}}
+CODE_TOOL = {"type": "code_execution_20250825", "name": "code_execution"}
+ADDED_TOOL = {"type": "tool_addition", "tool": {"type": "tool_definition", "definition": CODE_TOOL}}
 
 
 @pytest.fixture(scope="module")
@@ -142,7 +147,10 @@ def test_a_batch_is_not_sent(go_live):
     [
         {"speed": "fast"},
         {"fallbacks": [{"model": "claude-opus-5"}]},
-        {"tools": [{"type": "code_execution_20250825", "name": "code_execution"}]},
+        {"tools": [CODE_TOOL]},
+        {"messages": [{"role": "system", "content": [ADDED_TOOL]}]},
+        {"model": "claude-next", "system": "word " * 50_000},
+        {"model": "claude-next", "messages": [{"role": "user", "content": [PDF]}]},
     ],
 )
 def test_a_feature_with_no_known_price_is_not_sent(go_live, fields):
@@ -157,6 +165,8 @@ def test_a_feature_with_no_known_price_is_not_sent(go_live, fields):
     "fields",
     [
         {"max_tokens": 20_000.0},
+        {"messages": [{"role": "user", "content": [PDF]}]},
+        {"messages": [{"role": "user", "content": [IMAGE, IMAGE]}]},
         {"cache_control": {"type": "ephemeral", "ttl": "1h"}},
         {"tools": [{"type": "web_search_20250305", "name": "web_search"}]},
         {
@@ -173,6 +183,14 @@ def test_the_worst_case_counts_what_makes_a_request_cost_more(go_live, fields):
         with pytest.raises(BudgetSpent):
             client.messages.create(**plain | fields)
         client.messages.create(**plain)
+
+
+def test_a_reply_from_a_us_only_account_costs_a_tenth_more():
+    usage = {"input_tokens": 1_000_000, "inference_geo": "us"}
+    assert cost_usd("claude-opus-5", usage) == pytest.approx(5.5)
+    assert cost_usd("claude-opus-5", usage | {"iterations": [{"input_tokens": 10**6}] * 2}) == pytest.approx(
+        11
+    )
 
 
 @pytest.mark.parametrize("scenario", ["spend_limit", "payment_required"])

@@ -167,7 +167,7 @@ TOOLS = {
 }
 
 
-def _tool_type(tool: Any) -> str:
+def tool_type(tool: Any) -> str:
     return str(tool.get("type") or "custom") if isinstance(tool, dict) else "custom"
 
 
@@ -178,7 +178,7 @@ OPTIONAL = {
     "system": string_or_blocks(
         record({"type": one_of("text"), "text": STRING}, cache_control=CACHE, citations=ANY)
     ),
-    "tools": array(schema.tagged_union_schema(dict(sorted(TOOLS.items())), discriminator=_tool_type)),
+    "tools": array(schema.tagged_union_schema(dict(sorted(TOOLS.items())), discriminator=tool_type)),
     "tool_choice": by_type(
         auto=typed({}, disable_parallel_tool_use=BOOLEAN),
         any=typed({}, disable_parallel_tool_use=BOOLEAN),
@@ -266,4 +266,4 @@ def _as_the_api_says(path: Path, error: ErrorDetails) -> tuple[Path, str]:
         )
     if kind == "dict_type" and path[-1:] == ("input_schema",):
         return path, "Input does not match the expected shape."
-    return path, _REWORDED.get(kind, error["msg"].replace("_tool_type()", "'type'"))
+    return path, _REWORDED.get(kind, error["msg"].replace("tool_type()", "'type'"))
