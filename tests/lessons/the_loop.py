@@ -65,6 +65,13 @@ CLAIMS = [
         rerun=True,
         moves={"Step": 4},
     ),
+    Claim(
+        "the loop can be given a bug",
+        "loop",
+        "^$",
+        edits={"answer_calls(response, handlers)": "[{'role': 'assistant', 'content': response}]"},
+    ),
+    Claim("the widget then shows its error", "investigate", "✗.*400", rerun=True, moves={"Step": 5}),
 ]
 
 ALSO_RIGHT = up_to(7)

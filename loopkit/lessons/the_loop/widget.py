@@ -8,7 +8,6 @@ from loopkit.kit import (
     Json,
     Span,
     View,
-    blocks_of,
     choice,
     code,
     explore,
@@ -16,7 +15,6 @@ from loopkit.kit import (
     slider,
     stack,
     table,
-    text_of,
     timeline,
 )
 from loopkit.lessons.the_loop.stepping import Action, Step, step_through
@@ -86,11 +84,15 @@ def the_list(messages: list[Json]) -> View:
 
 
 def summary(message: Json) -> str:
-    if calls := blocks_of(message, "tool_use"):
-        return ", ".join(call["name"] for call in calls)
-    if blocks_of(message, "tool_result"):
+    """An edited loop can put anything at all in a message."""
+    content = message.get("content")
+    blocks = [block for block in content if isinstance(block, dict)] if isinstance(content, list) else []
+    if calls := [str(block.get("name")) for block in blocks if block.get("type") == "tool_use"]:
+        return ", ".join(calls)
+    if any(block.get("type") == "tool_result" for block in blocks):
         return "result"
-    return shorten(text_of(message.get("content")), 24, placeholder=" …")
+    text = " ".join(str(block.get("text", "")) for block in blocks) or str(content)
+    return shorten(text, 24, placeholder=" …")
 
 
 def investigate(agent: Callable[..., object]) -> None:
