@@ -1,6 +1,6 @@
 """One class in real JupyterLab at 1280×720, with phone-sized pages. SHOTS=DIR keeps pictures.
 
-It is a single test, since starting JupyterLab and its kernels takes longer than all the steps.
+Most of it is a single test, since starting JupyterLab and its kernels takes longer than the steps.
 """
 
 import csv
@@ -268,3 +268,27 @@ def test_a_class(tmp_path):
     assert not room.errors
     assert all(url.startswith(room.address + "/") for url in room.fetched)
     assert not (tmp_path / ".loopkit" / "progress.sqlite3").exists()
+
+
+@pytest.mark.thorough
+def test_a_show_of_hands_by_keyboard_outlasts_a_page_reload(tmp_path):
+    with chromium() as browser, running_lab(tmp_path, "--teach") as lab:
+        page = browser.new_page(viewport=PROJECTOR)
+        lab.open(page, "01-conversations.ipynb")
+        command(page, "notebook:run-all-cells")
+        board = cell(page, "second").locator(".lk-board")
+        button(board, "Open the vote").press("Enter")
+        board.get_by_label("A hands").focus()
+        for typed in ("17", "4", "", "", "9"):
+            page.keyboard.type(typed)
+            page.keyboard.press("Tab")
+        expect(board.locator(".lk-count")).to_have_text("26 votes")
+
+        command(page, "docmanager:save")
+        lab.open(page, "01-conversations.ipynb", reload=True)
+        command(page, "notebook:run-all-cells")
+        expect(cell(page, "check")).to_contain_text("Not attempted")
+        board = cell(page, "second").locator(".lk-board")
+        button(board, "Close the vote").press("Enter")
+        expect_votes(board, 17, 0, 9, 0)
+        assert "Phones join" not in lab.log.read_text(encoding="utf-8")
