@@ -1,3 +1,4 @@
+import os
 import re
 import shutil
 import socket
@@ -11,9 +12,12 @@ from support.workbook import ROOT, edited
 
 from loopkit.lessons.capstone import make, tools
 from loopkit.lessons.capstone.saving import save_source
+from loopkit.lessons.capstone.scripts import ON_THE_TOOL_RUNNER, SCRIPTS
+from loopkit.lessons.capstone.widget import GUARD, comparison, run_gauntlet
 from loopkit.primm.exercises.checking import load
 
 CAPSTONE = ROOT / "notebooks" / "practice" / "capstone.ipynb"
+CELLS = {cell.id: cell.source for cell in nbformat.read(CAPSTONE, 4).cells}
 LOOP, TOOLS = (exercise.solution.read_text(encoding="utf-8") for exercise in (make, tools))
 
 OTHER_TOOLS = """
@@ -22,7 +26,7 @@ import json, re
 def search_notes(notes, query):
     matches = lambda text: all(re.search(re.escape(word), text, re.I) for word in query.split())
     found = {key: text.partition("\\n")[0] for key, text in notes.items() if matches(text)}
-    return json.dumps(found) if found else "Nothing found."
+    return json.dumps(found, indent=1) if found else "Nothing found."
 
 def get_note(notes, note_id):
     return notes[note_id]
@@ -58,6 +62,8 @@ def test_right_tools_pass(source, seed):
         ({"query.lower()": "query"}, "Upper and lower case"),
         ({"notes.items()": "{'note-1': 'Order'}.items()"}, "that you are given"),
         ({"note_id: str)": "note_id: str, /)"}, "TypeError"),
+        ({'"\\n".join(hits)': "hits and str([tuple(hit.split(': ')) for hit in hits])"}, "a line of its own"),
+        ({'f"No note mentions {query}."': "str(hits)"}, "Say in words"),
         ({"all(": "any("}, "every word of the query"),
         ({' or f"No note mentions {query}."': ""}, "Say in words"),
         ({'f"No note mentions {query}."': "hits[0]"}, "a result, not an error"),
@@ -125,7 +131,7 @@ def test_saving_sends_nothing(tmp_path):
 
 
 def test_the_notebooks_pytest_command_works_in_a_clone(tmp_path):
-    (text,) = [cell.source for cell in nbformat.read(CAPSTONE, 4).cells if cell.id == "pytest-text"]
+    text = CELLS["pytest-text"]
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
     (folder := tmp_path / "workbook" / "practice").mkdir(parents=True)
     (folder / "my_loop.py").write_text(LOOP, encoding="utf-8")
@@ -161,3 +167,61 @@ def test_an_unfinished_loop_is_saved_with_its_true_score(tmp_path):
 def test_what_cannot_be_saved_gets_a_reason_and_no_file(tmp_path, source, name, reason):
     assert reason in repr(save_source(source, tmp_path / name))
     assert not list(tmp_path.iterdir())
+
+
+def test_the_notebook_prints_the_scripts_that_the_buttons_write():
+    printed = re.findall(r"`(\w+\.py)`[^`]*```python\n(.*?)```", CELLS["scripts"], re.S)
+    assert dict(printed) == SCRIPTS
+
+
+def test_a_button_never_replaces_or_runs_another_program(tmp_path):
+    assert "no my_loop.py" in run_gauntlet(tmp_path / "notes_on_my_loop.py")["error"]
+    (path := tmp_path / "notes_on_the_runner.py").write_text("# mine")
+    assert "holds another program" in repr(comparison({path.name: run_gauntlet(path)}))
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["# mine"]
+
+
+def test_a_script_with_an_address_of_its_own_cannot_reach_it(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as simulator, socket.create_server(("127.0.0.1", 0)) as other:
+        other.setblocking(False)
+        connects = [f"socket.create_connection({each.getsockname()})" for each in (simulator, other)]
+        (tmp_path / "script.py").write_text("import socket\n" + "\nprint('allowed')\n".join(connects))
+        env = os.environ | {"ANTHROPIC_BASE_URL": f"http://127.0.0.1:{simulator.getsockname()[1]}"}
+        done = subprocess.run(
+            [sys.executable, GUARD, "script.py"], cwd=tmp_path, env=env, capture_output=True, text=True
+        )
+        with pytest.raises(BlockingIOError):
+            other.accept()
+    assert done.stdout.strip() == "allowed" and "only to the simulator" in done.stderr
+
+
+def with_status(report, status):
+    return {each["scenario"] for each in report["scenarios"] if each["status"] == status}
+
+
+@pytest.mark.thorough
+def test_the_saved_loop_passes_from_outside(tmp_path):
+    (tmp_path / "my_loop.py").write_text(LOOP, encoding="utf-8")
+    report = run_gauntlet(tmp_path / "notes_on_my_loop.py")
+    assert not with_status(report, "failed")
+    assert {"calls without end", "refusal", "two calls"} <= with_status(report, "passed")
+
+
+@pytest.mark.thorough
+def test_the_tool_runner_leaves_the_cap_and_the_endings_to_its_caller(tmp_path):
+    report = run_gauntlet(tmp_path / "notes_on_the_runner.py")
+    endings = {"refusal", "cut off by max_tokens", "context window full", "unknown stop reason"}
+    assert with_status(report, "failed") == {"calls without end", *endings}
+    assert {"reply stored whole", "two calls", "unknown tool", "cut-off call"} <= with_status(
+        report, "passed"
+    )
+    assert "refusal ✗ failed" in repr(comparison({"runner": report}))
+
+
+@pytest.mark.thorough
+def test_the_notebooks_repair_of_the_tool_runner_passes(tmp_path):
+    check = re.search(r"```python\n(.*?)```", CELLS["outside-goal"], re.S)[1]
+    repair = {"tool_runner(": "tool_runner(max_iterations=10,", "print(": f"{check}print("}
+    (path := tmp_path / "notes_on_the_runner.py").write_text(edited(ON_THE_TOOL_RUNNER, repair))
+    report = run_gauntlet(path)
+    assert not with_status(report, "failed") and "calls without end" in with_status(report, "passed")

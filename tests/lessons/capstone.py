@@ -1,16 +1,18 @@
-from support.lesson_cases import Claim
+import re
 
-REJECTED, RAISED, QUIET = "Loud: a 400 from the API", "Loud: the loop's own error", "Quiet: a normal return"
+import nbformat
+from support.lesson_cases import Claim
+from support.workbook import ROOT
 
 PREDICTIONS = {
-    "first": REJECTED,
-    "second": REJECTED,
-    "third": QUIET,
-    "fourth": RAISED,
-    "fifth": QUIET,
-    "cost": "3 times the input tokens",
+    "first-test": "Passes, although the assistant read no note",
+    "trace-id": "Raises `CallLimit` after 20 requests",
+    "cost": "4,000 tokens",
+    "runner": "Returns the partial reply",
 }
 
+CELLS = {cell.id: cell.source for cell in nbformat.read(ROOT / "notebooks/practice/capstone.ipynb", 4).cells}
+ANSWER = re.search(r"```python\n(.*?)```", CELLS["modify-answer"], re.S)[1]
 WHEN = '"Use this when a question names a subject and you have no id yet. "'
 
 CLAIMS = [
@@ -22,14 +24,27 @@ CLAIMS = [
         r"^[^✗]*(✗ no tool ✓ search_notes[^✗]*){2}Simulated",
         live=False,
     ),
-    Claim("an unknown id is reported, and the run survives", "assistant", r"done after.*042"),
-    Claim("the result has no call", "first", "unexpected `tool_use_id`"),
-    Claim("a call has no result", "second", "without `tool_result`"),
-    Claim("a tiny limit cuts the reply", "fifth", "max_tokens with 10 output tokens"),
-    Claim("the full loop tells the caller", "full-loop", r"4\. CallLimit 5\. truncated by max_tokens"),
-    Claim("one round takes two calls", "ledger", "2 calls"),
-    Claim("four rounds take five", "cost", "5 calls"),
-    Claim("the chart has a bar for each call", "chart", r"One round, call 2.*Four rounds, call 5"),
+    Claim("the assistant answers from a note", "assistant", r"reference loop.*7"),
+    Claim("the model reports the handler's bug", "first-test", "missing 1 required"),
+    Claim("the two given tests find two bugs", "modify", "find 2 of 5"),
+    Claim(
+        "a test that always fails finds nothing",
+        "modify",
+        "fails on the assistant that has no bug: AssertionError",
+        edits={"    pass": "    assert False"},
+    ),
+    Claim(
+        "the tests in the fold find all five",
+        "modify",
+        "find 5 of 5",
+        edits={
+            "lesson.try_tests(": f"{ANSWER}\nlesson.try_tests(",
+            "    demo_assistant,": "demo_assistant, demo_test_a_refusal_is_reported, "
+            "demo_test_an_outage_raises,",
+        },
+    ),
+    Claim("four rounds take five requests", "ledger", r"4 tool_use.*5 end_turn"),
+    Claim("the chart has a bar for each request", "chart", r"Short note, request 1.*Long note, request 5"),
     Claim(
         "the loop's totals equal the client's, with a discarded reply",
         "audit",

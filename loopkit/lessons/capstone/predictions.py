@@ -1,170 +1,143 @@
-from anthropic import BadRequestError
+from anthropic.types.beta import BetaMessage
 
 from loopkit.kit import Card, Observation, PredictionSpec
 from loopkit.lessons import DOCS
 
 RESULTS = {"Handling tool calls": DOCS + "agents-and-tools/tool-use/handle-tool-calls"}
-STOP_REASONS = {"Handling stop reasons": DOCS + "build-with-claude/handling-stop-reasons"}
 
 
-def how_loud(seen: Observation) -> str | None:
-    if isinstance(seen.error, BadRequestError):
-        return "rejected"
-    if isinstance(seen.error, RuntimeError):
-        return "raised"
-    return "returned" if seen.error is None and seen.exchanges else None
+def how_the_run_ended(seen: Observation) -> str:
+    if seen.error is None:
+        return str(seen.value)
+    return type(seen.error).__name__
 
 
-lost_turn = PredictionSpec(
-    question="1. The loop stores the results but not the assistant's turn. That is:",
+handlers_without_notes = PredictionSpec(
+    question="Every call to a handler fails with a `TypeError`. Your test:",
     options={
-        "Loud: a 400 from the API": "rejected",
-        "Loud: the loop's own error": "raised",
-        "Quiet: a normal return": "returned",
+        "Fails, because the `TypeError` reaches it": "TypeError",
+        "Passes, although the assistant read no note": "done",
+        "Fails, because the loop raises `Stalled`": "Stalled",
+        "Fails, because the API answers with a 400": "BadRequestError",
     },
-    topic="capstone.1",
+    topic="capstone.7",
     rests_on=["API"],
-    judge=how_loud,
+    judge=how_the_run_ended,
     explanation=(
-        "The result names a call that is nowhere in the request, and the API keeps no record of its own. "
-        "The error says so on the first run, with the place and the id."
+        "Your loop sent the exception to the model as an error result. The model told the user about it "
+        'and ended its turn, so the status is `"done"`.\n\n'
+        "A loop that survives tool errors also hides the bugs in your handlers. So test the results that "
+        "were sent, and in production, log every result that has `is_error`."
     ),
     misconceptions={
-        "raised": "The loop would reach its cap only if the requests went through.",
-        "returned": "The server does not remember the call, so it has nothing to match the result with.",
+        "TypeError": "`call_tool` catches every exception of a handler, even one that your own bug causes.",
+        "Stalled": "That needs the same call three times. This error gives the model no reason to try again.",
+        "BadRequestError": "An error result is a valid answer to a call, so the API accepts it.",
+    },
+    evidence="The simulated model stops after one such error. A real model may try once or twice more first.",
+    sources=RESULTS,
+)
+
+error_with_a_trace_id = PredictionSpec(
+    question="The model repeats one call without end, and the tool fails each time. The run:",
+    options={
+        "Raises `Stalled` after 3 requests": "Stalled",
+        "Raises `ConnectionError` at once": "ConnectionError",
+        'Returns the status `"empty"`': "empty",
+        "Raises `CallLimit` after 20 requests": "CallLimit",
+    },
+    topic="capstone.8",
+    rests_on=["staged"],
+    judge=how_the_run_ended,
+    explanation=(
+        "Your stall test compares the results, and the trace id makes each one different. To the loop, "
+        "that looks like progress. Only the cap ended this run, and you paid for all 20 requests.\n\n"
+        "Put ids and times in your log, and keep them out of a result unless the model needs them."
+    ),
+    misconceptions={
+        "Stalled": "A stall needs the same calls and the same results. Read the text of two results.",
+        "ConnectionError": "It came from a handler, so it became an error result and the run continued.",
+        "empty": "That status needs an `end_turn` with no text. Every reply here stopped with `tool_use`.",
     },
     sources=RESULTS,
 )
 
-missing_result = PredictionSpec(
-    question="2. A reply holds two calls and the loop answers one. That is:",
-    options={
-        "Loud: a 400 from the API": "rejected",
-        "Loud: the loop's own error": "raised",
-        "Quiet: a normal return": "returned",
-    },
-    topic="capstone.2",
-    rests_on=["API"],
-    judge=how_loud,
-    explanation=(
-        "Every call needs its result in the very next message. The error names the id that you skipped. It "
-        "is loud, but only once a reply holds two calls, which a quick test may never provoke."
-    ),
-    misconceptions={
-        "raised": "The model never gets to ask again. The request is checked before the model reads it.",
-        "returned": "A result is never optional. The API does not let the model answer from half of them.",
-    },
-    sources=RESULTS,
-)
-
-text_after_results = PredictionSpec(
-    question="3. The loop adds a line of text after the results. That is:",
-    options={
-        "Loud: a 400 from the API": "rejected",
-        "Loud: the loop's own error": "raised",
-        "Quiet: a normal return": "returned",
-    },
-    topic="capstone.3",
-    rests_on=["API"],
-    judge=how_loud,
-    explanation=(
-        "Text after the results is allowed, so nothing warns you. Read the stop reason and the output "
-        "tokens. The documentation says that such a note can lead to an `end_turn` of two or three tokens "
-        "with no answer in it. That is occasional, and the simulator does it only when staged."
-    ),
-    misconceptions={
-        "rejected": "Text before the results is a 400. Text after them is allowed.",
-        "raised": "The model still ends its turn, so the loop sees a normal ending, even with no answer.",
-    },
-    sources=STOP_REASONS,
-)
-
-cap_of_one = PredictionSpec(
-    question="4. The cap is one call and the question needs a tool. That is:",
-    options={
-        "Loud: a 400 from the API": "rejected",
-        "Loud: the loop's own error": "raised",
-        "Quiet: a normal return": "returned",
-    },
-    topic="capstone.4",
-    rests_on=["API"],
-    judge=how_loud,
-    explanation=(
-        "The one call went on asking for the tool, so none was left for reading its result. This is loud "
-        "only because the loop raises at its cap. With a `return` on that line it would be quiet."
-    ),
-    misconceptions={
-        "rejected": "The cap is in your code. The API saw one good request.",
-        "returned": "An answer takes a second model call, and the cap allows one.",
-    },
-    sources=RESULTS,
-)
-
-cut_off = PredictionSpec(
-    question="5. `max_tokens` is 10 and the answer is long. That is:",
-    options={
-        "Loud: a 400 from the API": "rejected",
-        "Loud: the loop's own error": "raised",
-        "Quiet: a normal return": "returned",
-    },
-    topic="capstone.5",
-    rests_on=["API"],
-    judge=how_loud,
-    explanation=(
-        "A cut-off reply is a 200 with text in it. Only `stop_reason` tells it from a short answer, and this "
-        "loop treats everything but `tool_use` as the end."
-    ),
-    misconceptions={
-        "rejected": "The API cannot know the length in advance. It writes until the limit and stops.",
-        "raised": "This loop has no branch for `max_tokens`, so the reply takes the exit meant for answers.",
-    },
-    sources=STOP_REASONS,
-)
-
-
-def nearest_multiple(seen: Observation) -> float | None:
-    return next((multiple for multiple in (2.5, 3, 4, 6) if abs(seen.value / multiple - 1) < 0.08), None)
-
-
-four_rounds = PredictionSpec(
-    question="Compared with one round, four rounds are billed in total for about:",
-    options={
-        "2.5 times the input tokens": 2.5,
-        "3 times the input tokens": 3,
-        "4 times the input tokens": 4,
-        "6 times the input tokens": 6,
-    },
+one_long_result = PredictionSpec(
+    question="The first of four results is 1,000 tokens longer. The run's total input grows by about:",
+    options={"1,000 tokens": 1000, "2,000 tokens": 2000, "4,000 tokens": 4000, "5,000 tokens": 5000},
     topic="capstone.6",
-    rests_on=["API"],
-    judge=nearest_multiple,
+    rests_on=["API", "staged"],
+    judge=lambda seen: round(seen.value, -3),
     explanation=(
-        "Five calls against two is 2.5 times as many, and each call is larger than the one before, because "
-        "it carries every earlier round again.\n\n"
-        "With notes this short, most of each request is still the tools. Let a tool return a few pages, or "
-        "let the run go on for twenty rounds, and the history becomes most of the bill."
+        "Four rounds take five requests. Request 2 delivers the long result, and requests 3, 4 and 5 send "
+        "it again as history. So you pay for it four times.\n\n"
+        "The earlier a result arrives, the more it costs. That is why `search_notes` returns only first "
+        "lines. Shorten a result before you send it for the first time."
     ),
     misconceptions={
-        2.5: "That is the ratio of the calls. It would hold if every request had the same size.",
-        4: "That counts rounds. You pay by the call, and the answer adds one call to each run.",
-        6: "The square law needs the history to outweigh the rest. Here the tools are most of each request.",
+        1000: "That is true only for a result of the last round. The API stores nothing between requests.",
+        2000: "A result does not leave the history after the model has used it.",
+        5000: "There are five requests, but the first was sent before any tool had run.",
     },
     sources={"Pricing": DOCS + "about-claude/pricing"},
 )
 
+
+def what_the_runner_did(seen: Observation) -> str | None:
+    if seen.error:
+        return "raised"
+    if seen.value is None:
+        return "nothing"
+    if not isinstance(seen.value, BetaMessage):
+        return None
+    return "partial" if seen.value.stop_reason == "max_tokens" else "whole"
+
+
+runner_at_max_tokens = PredictionSpec(
+    question="`max_tokens` cuts the first reply off. `until_done()`:",
+    options={
+        "Returns the partial reply": "partial",
+        "Raises an error that names the limit": "raised",
+        "Asks again, and returns a whole reply": "whole",
+        "Returns `None` in place of a reply": "nothing",
+    },
+    topic="capstone.9",
+    rests_on=["SDK"],
+    judge=what_the_runner_did,
+    explanation=(
+        "The runner continues while there are calls to run or a turn to resume. Any other stop reason ends "
+        "its loop, and you get that reply. So it returns a refusal in the same way.\n\n"
+        '"Done" means only that the loop has ended. You still have to check `stop_reason`.'
+    ),
+    misconceptions={
+        "raised": "The request got a 200. The SDK raises for a failed request, and the runner adds no check.",
+        "whole": "That would spend more than you allowed. The runner never changes your `max_tokens`.",
+        "nothing": "The runner discards no reply. It does not decide whether the text is usable.",
+    },
+    sources={"The tool runner": DOCS + "agents-and-tools/tool-use/tool-runner"},
+)
+
 CARDS = [
     Card(
-        ["capstone.1", "capstone.2", "capstone.4"],
-        "A loop loses an assistant turn, leaves a call unanswered, or reaches its cap. Who tells you?",
-        "The API answers the first two with a 400. The cap is reported only if your own loop raises.",
-    ),
-    Card(
-        ["capstone.3", "capstone.5"],
-        "Name two faults of a loop that cause no error and can still spoil the answer.",
-        "Text after the tool results, and a reply that `max_tokens` cut off. Both requests get a 200.",
-    ),
-    Card(
         ["capstone.6"],
-        "Why does the bill for input grow faster than the number of requests in a run?",
-        "Each request sends the tools and all earlier rounds again, so it is larger than the one before.",
+        "A run has four rounds. How many times do you pay for the result of the first?",
+        "Four times: in the request that delivers it, and in each of the three requests after that.",
+    ),
+    Card(
+        ["capstone.7"],
+        'Your test asserts only that the status is `"done"`. Which bugs does it miss?',
+        "Every bug in a handler. The exception becomes an error result, and the model ends its turn. "
+        "Assert on the calls and results too.",
+    ),
+    Card(
+        ["capstone.8"],
+        "A model repeats one failing call until the cap, and your stall test never reports it. Why?",
+        "The error holds an id or a time, so no two results are equal. Keep those in your log.",
+    ),
+    Card(
+        ["capstone.9"],
+        "The SDK's tool runner returns a reply from `until_done()`. What must you still check?",
+        "Its `stop_reason`. A refusal, a cut-off reply and an unknown stop reason are returned in the same "
+        "way as an answer.",
     ),
 ]

@@ -1,4 +1,4 @@
-"""Six questions that could go to either tool, and a table of where each one went."""
+"""Six questions for two similar tools, and a table of the tool that the model called first."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,8 +7,8 @@ from typing import Any
 from loopkit.kit import View, badge, note, recording, stack, table
 
 SIMULATED = (
-    "Simulated: this shows the simulator's word matching, which a description stuffed with keywords would "
-    "beat. It is no grade. In live mode the same cell measures the model."
+    "Simulated: the simulator only matches words, so this table is not a grade. In live mode, the same cell "
+    "measures the real model."
 )
 LIVE = "Measured on the live model, once each. Run it a few times before you trust a difference."
 
@@ -42,7 +42,7 @@ CASES = (
     Case("After a search", "Open that note", "get_note", AFTER_A_SEARCH),
     Case("A topic with no match", "Is there anything about croissants?", "search_notes"),
     Case("No word about notes", "What did we decide on pricing?", "search_notes"),
-    Case("Sounds like a fetch", "Get the note about the market stall", "search_notes"),
+    Case("A topic, with the verb get", "Get the note about the market stall", "search_notes"),
 )
 
 

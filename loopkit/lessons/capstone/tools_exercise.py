@@ -38,8 +38,23 @@ def search_previews(trial: Trial) -> None:
     notes, topics = new_notes(trial)
     found = search(trial, notes, topics[2])
     first_line, rest = list(notes.values())[2].split("\n")
-    expect(first_line in found, "Give each note's first line, so that the model can choose among the ids.")
+    expect(first_line in found, "Give each note's first line, its title, so that the model can choose.")
     expect(rest not in found, "You returned the whole note. Every later request would pay for it again.")
+
+
+def one_line_each(trial: Trial) -> None:
+    notes, _ = new_notes(trial)
+    found = search(trial, notes, "order")
+    expected = [(note_id, text.splitlines()[0]) for note_id, text in notes.items()]
+    pairs = [
+        [pair for pair in expected if pair[0] in line and pair[1] in line] for line in found.splitlines()
+    ]
+    expect(
+        all([pair] in pairs for pair in expected),
+        "Give each note a line of its own, with its id and its title. Join the lines with a line break.",
+        expected="\n".join(map(": ".join, expected)),
+        got=found,
+    )
 
 
 def nothing_matches(trial: Trial) -> None:
@@ -47,7 +62,10 @@ def nothing_matches(trial: Trial) -> None:
     attempt = trial.attempt("search_notes", notes, topics[3])
     expect(not attempt.error, "The search worked and found nothing. That is a result, not an error.")
     found = search(trial, notes, topics[3])
-    expect(found.strip(), "Say in words that nothing matched. An empty result leaves the model guessing.")
+    expect(
+        any(map(str.isalpha, found.replace(topics[3], ""))) and found != "None",
+        "Say in words that nothing matched. The model cannot tell an empty result from a broken tool.",
+    )
     expect(not any(note_id in found for note_id in notes), f"No note mentions `{topics[3]}`, so list none.")
 
 
@@ -60,7 +78,7 @@ def fetches(trial: Trial) -> None:
 def unknown_id(trial: Trial) -> None:
     notes, topics = new_notes(trial)
     error = trial.attempt("get_note", notes, topics[0]).error
-    expect(error, "There is no such id. Raise, so that `call_tool` flags the result as an error.")
+    expect(error, "There is no such id. Raise, so that `call_tool` marks the result as an error.")
     expect(topics[0] in str(error), "The error should name the id.", expected=topics[0], got=str(error))
 
 
@@ -69,15 +87,16 @@ tools = Exercise(
     needs=["search_notes", "get_note"],
     checks=[
         Check("A search lists the notes that match", search_finds),
-        Check("A search gives previews", search_previews),
+        Check("A search gives only titles", search_previews),
+        Check("Each match has a line of its own", one_line_each),
         Check("No match is a normal result", nothing_matches),
         Check("A note is fetched in full", fetches),
         Check("An unknown id is an error that names it", unknown_id),
     ],
     hints=[
         "`query.lower().split()` gives the words. A note matches if `all` of them are in `text.lower()`.",
-        "`text.splitlines()[0]` is the preview. Give each match a line, like `note-002: Pricing`.",
-        'An empty string is false, so `lines or "No note matches."` covers a search that finds nothing.',
+        "`text.splitlines()[0]` is the title. Give each match a line, like `note-002: Pricing`.",
+        'An empty string is false, so `lines or "No note matches."` handles a search that finds nothing.',
     ],
     solution=Path(__file__).with_name("tools_solution.py"),
 )
