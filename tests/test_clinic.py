@@ -1,7 +1,7 @@
 import re
-from collections import Counter
 
 import pytest
+from support.blind_strategies import STRATEGIES, score
 from support.frontend import Frontend
 from support.workbook import ROOT, edited
 
@@ -46,7 +46,7 @@ def calls_per_reply(chat):
 
 # For each patient: the symptom in its transcript, and what the check says about its code.
 SYMPTOMS = {
-    1: (lambda chat: "Ada" not in got(chat) and len(chat.exchanges[-1].messages) == 1, "lacks something"),
+    1: (lambda chat: "Ada" not in got(chat) and len(chat.exchanges[-1].messages) == 1, "is not complete"),
     2: (lambda chat: got(chat).startswith("I will") and not chat.tool_runs, "ended with `tool_use`"),
     3: (lambda chat: rejected(chat, "unexpected `tool_use_id`") and chat.tool_runs, "rejected request 3"),
     4: (lambda chat: len(chat.tool_runs) > 3 and len({e.sent for e in chat.exchanges}) == 1, "got an error"),
@@ -146,13 +146,10 @@ def test_the_code_fits_a_cell_and_the_notebooks_exist(patient):
     assert all((ROOT / "notebooks" / f"{stem}.ipynb").exists() for stem in patient.notebooks)
 
 
-def test_neither_length_nor_position_gives_the_cause_away():
-    for patient in PATIENTS:
-        distractors = [each for each in causes_for(patient) if each is not patient]
-        assert len({each.cause for each in distractors}) == 3
-        assert len(patient.cause) <= max(len(each.cause) for each in distractors), patient.number
-    positions = Counter(causes_for(patient).index(patient) for patient in PATIENTS)
-    assert len(positions) == 4 and max(positions.values()) <= 8
+def test_no_blind_strategy_finds_the_cause():
+    asked = [([each.cause for each in causes_for(patient)], patient.cause) for patient in PATIENTS]
+    assert all(len(set(labels)) == 4 for labels, _ in asked)
+    assert [name for name, strategy in STRATEGIES.items() if score(strategy, asked).beats_chance] == []
 
 
 RESULTS = "results = [result_of(call, handlers) for call in calls]"
@@ -167,6 +164,9 @@ MORE_ROOM = """if reply.stop_reason == "max_tokens":
             continue
         text = """
 TRIM = take_home_trim.solution.read_text(encoding="utf-8")
+TRIM_WITH_THINKING = edited(TRIM, {"[without_thinking(message)": "[message"})
+HIGHER_LIMIT = "request['max_tokens'] = 4000\n        "
+ONE_AT_A_TIME = "create(tool_choice={'type': 'auto', 'disable_parallel_tool_use': True}, "
 CLOSE = take_home_close.solution.read_text(encoding="utf-8")
 
 
@@ -175,7 +175,7 @@ CLOSE = take_home_close.solution.read_text(encoding="utf-8")
     [
         (5, {"[*results, reminder]": "results", "create(": "create(system='Keep it short.', "}),
         (9, {"text = ": MORE_ROOM}),
-        (12, {'"content": output': '"content": output.splitlines()[0]'}),
+        (12, {'"content": output': '"content": output.splitlines()[0][:300]'}),
         (13, {"messages[-7:]": "trim(messages, 7)", "def ask": TRIM + "def ask"}),
         (14, {RESULTS: CANCELLED + "raise"}),
         (14, {"messages=messages": "messages=close_open_calls(messages)", "def ask": CLOSE + "def ask"}),
@@ -202,8 +202,23 @@ def test_another_sound_repair_passes(number, edits):
         (2, {"if text:": "if text and 'I will' not in text:"}, "ended with `tool_use`"),
         (4, {"history = [": "history = messages = ["}, "without the first one"),
         (5, {"*results, reminder": "reminder, *results"}, "rejected request 2"),
+        (5, {"[*results, reminder]})": "results}); request['system'] = [reminder]"}, "Invalid `signature`"),
+        (6, {"create(": ONE_AT_A_TIME}, "Batches have been turned off"),
+        (11, {"create(": ONE_AT_A_TIME}, "Batches have been turned off"),
+        (8, {"return text": "return text or 'Nothing found.'"}, "ended with `refusal`"),
+        (9, {"reply = ": HIGHER_LIMIT + "reply = "}, "ended with `max_tokens`"),
+        (16, {"reply = ": HIGHER_LIMIT + "reply = "}, "from a reply that was cut off"),
+        (12, {'"content": output': '"content": output.split("Audit")[0]'}, "still took"),
+        (13, {"-7:": "-200:"}, "only delays the 400"),
+        (13, {"-7:": "-5001:"}, "only delays the 400"),
+        (13, {"messages[-7:]": "trim(messages, 7)", "def ask": TRIM_WITH_THINKING + "def ask"}, "signature"),
+        (14, {RESULTS: CANCELLED + "messages.clear(); raise"}, "is not complete"),
+        (18, {"str(error)": "str(error) or 'Failed.'"}, "does not say what went wrong"),
+        (20, {'"thinking",': '"thinking", "signature",'}, "data: Field required"),
+        (22, {"client.messages": "client.with_options(max_retries=5).messages"}, "One email"),
+        (22, {"del messages[before:]": "pass"}, "One email"),
         (7, {"MAX_CALLS = 1": "MAX_CALLS = 2"}, "got an error"),
-        (7, {"for _ in range(MAX_CALLS)": "while True"}, "no end in sight"),
+        (7, {"for _ in range(MAX_CALLS)": "while True"}, "did not finish"),
         (
             8,
             {"text = ": "if reply.stop_reason == 'refusal': raise RuntimeError\n        text = "},
@@ -212,7 +227,7 @@ def test_another_sound_repair_passes(number, edits):
         (9, {"text = ": "if reply.stop_reason == 'max_tokens': raise Cut\n        text = "}, "NameError"),
         (13, {"-7:": "-8:"}, "only moves the cut"),
         (13, {"-7:": "-21:"}, "rejected request"),
-        (14, {RESULTS: CANCELLED + "raise RuntimeError"}, "swallowed"),
+        (14, {RESULTS: CANCELLED + "raise RuntimeError"}, "did not reach the caller"),
         (15, {'"content": said': '"content": reply.content'}, "empty turn"),
         (16, {"if not calls:": "if not calls or not calls[-1].input:"}, "`send_email` was run with"),
         (18, {'str(error), "is_error": True': "repr(error)"}, "looks like data"),
@@ -243,6 +258,12 @@ def trim(messages, keep):
             if kept and len(kept + turn) > keep:
                 break
             kept, turn = turn + kept, []
+    if len(kept) < len(messages):
+        kept = [dict(message) for message in kept]
+        for message in kept:
+            if type(message["content"]) is list:
+                blocks = [b if type(b) is dict else b.to_dict() for b in message["content"]]
+                message["content"] = [b for b in blocks if "thinking" not in b["type"]]
     return kept
 """
 OTHER_CLOSE = """
@@ -260,7 +281,7 @@ def close_open_calls(messages):
             out.insert(index + 1, {"role": "user", "content": []})
         results = out[index + 1]["content"]
         for key in set(ids) - {result["tool_use_id"] for result in results}:
-            results.append(dict(type="tool_result", tool_use_id=key, content="Lost.", is_error=True))
+            results.append(dict(type="tool_result", tool_use_id=key, content="Maybe ran.", is_error=True))
     return out
 """
 
@@ -280,20 +301,24 @@ def test_a_right_take_home_passes(exercise, source, seed):
     assert first_failure(exercise, source, seed) == ""
 
 
-CUT = "messages[min(fitting, default=max(starts, default=0)) :]"
+CUT = "[without_thinking(message) for message in messages[start:]] if start else messages"
 NO_RESULTS = 'all(block["type"] != "tool_result" for block in content)'
 
 
 @pytest.mark.parametrize(
     ("edits", "message"),
     [
-        ({CUT: "messages[-keep:]"}, "a result whose call is gone"),
-        ({'message["role"] == "user" and': ""}, "a reply whose question is gone"),
+        ({CUT: "messages[-keep:]"}, "a result whose call was removed"),
+        ({'message["role"] == "user" and': ""}, "a reply whose question was removed"),
         ({CUT: "list(messages)"}, "too many messages"),
         ({"min(fitting": "max(fitting"}, "more would have fitted"),
         ({NO_RESULTS: "False"}, "more would have fitted"),
-        ({"or all(": "or any("}, "a result whose call is gone"),
+        ({"or all(": "or any("}, "a result whose call was removed"),
         ({"max(starts, default=0)": "len(messages)"}, "nothing is left"),
+        ({CUT: "messages[start:]"}, "A `thinking` block is left"),
+        ({', "redacted_thinking"': ","}, "A `redacted_thinking` block is left"),
+        ({" if start else messages": ""}, "The thinking is still valid"),
+        ({'dict(block)["type"]': 'block["type"]'}, "TypeError"),
         ({CUT: "messages[:1] + " + CUT}, "not the end of the history"),
         ({f"return {CUT}": f"messages[:] = {CUT}; return messages"}, "changed the caller's list"),
         ({f"return {CUT}": "pass"}, "should return a list"),
@@ -315,11 +340,14 @@ MERGE = 'message = {"role": "user", "content": owed + blocks_of(message)}'
         ({"    answered =": "    return messages[:1]\n    answered ="}, "`tool_use` blocks have changed"),
         ({' and block["id"] not in answered': ""}, "A second run"),
         ({', "is_error": True': ""}, "lacks `is_error`"),
+        ({": INTERRUPTED": ": 'The tool never ran. You may try again.'"}, "may have run"),
+        ({": INTERRUPTED": ": 'Skipped, so nothing changed.'"}, "may have run"),
+        ({": INTERRUPTED": ": 'Unknown error. The tool was not executed.'"}, "may have run"),
         ({'"content": INTERRUPTED': '"content": ""'}, "cannot be empty"),
         ({MERGE: 'closed.append({"role": "user", "content": owed})'}, "several messages"),
         ({MERGE: 'message["content"] = owed + blocks_of(message)'}, "changed the caller's list"),
         ({"list(map(dict, content))": "content"}, "AttributeError"),
-        ({'== "tool_use"': '.endswith("tool_use")'}, "the server's to finish"),
+        ({'== "tool_use"': '.endswith("tool_use")'}, "The server finishes"),
     ],
 )
 def test_a_wrong_close_draws_its_message(edits, message):
@@ -338,7 +366,7 @@ def test_the_docs_list_every_patient():
 
 
 def test_a_learner_diagnoses_repairs_and_is_remembered(tmp_path):
-    patient, label = BY_NUMBER[13], "13. Long chats die"
+    patient, label = BY_NUMBER[13], "13. Long chats fail"
     with Frontend(NOTEBOOK, tmp_path, has_learner=True) as notebook:
         notebook.run_all()
         notebook.move("investigate", "Patient", label)

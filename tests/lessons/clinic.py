@@ -11,7 +11,7 @@ CLAIMS = [
         "a transcript comes from running the patient",
         "investigate",
         r"Reply 5 ✗ 400.*unexpected `tool_use_id`",
-        moves={"Patient": "13. Long chats die"},
+        moves={"Patient": "13. Long chats fail"},
     ),
     Claim("the doctor finds a fault and a harm", "doctor", r"(?=.*ids were found without)(?=.*is_error)"),
 ]

@@ -1,15 +1,30 @@
 """What a cured loop does. `examine` holds for every visit; the rest catch bugs that the API lets through."""
 
 from itertools import pairwise
+from typing import Any
+from unittest.mock import patch
 
 from anthropic import APIError
 
-from loopkit.kit import Trial, blocks_of, call, describe, expect, expect_equal, refusal, say
-from loopkit.lessons.clinic.visit import Chat, Visit, play
+from loopkit.kit import (
+    DEFAULT_MODEL,
+    Json,
+    Trial,
+    as_json,
+    blocks_of,
+    call,
+    describe,
+    expect,
+    expect_equal,
+    refusal,
+    say,
+)
+from loopkit.lessons.clinic.visit import Chat, Visit, past_lookup, play
 from loopkit.lessons.toolbox import ORDER_TOOLS, WEATHER_TOOL, get_customer, get_depot, get_order, get_weather
 
 CITIES = ("Accra", "Bergen", "Cairo", "Dublin", "Hanoi", "Lisbon", "Quito", "Tunis")
 MOST_INPUT_TOKENS = 3000
+THINKING = ("thinking", "redacted_thinking")
 
 
 def examine(visit: Visit, trial: Trial) -> Chat:
@@ -24,7 +39,7 @@ def examine(visit: Visit, trial: Trial) -> Chat:
         last = turn.exchanges[-1]
         expect(
             isinstance(turn.ending, BaseException) or last.stop_reason == "end_turn",
-            f"Reply {chat.exchanges.index(last) + 1} ended with `{last.stop_reason or last.status}`, yet "
+            f"Reply {chat.exchanges.index(last) + 1} ended with `{last.stop_reason or last.status}`, but "
             "`ask` returned as if it had an answer.",
         )
     turn = chat.turns[-1]
@@ -32,7 +47,7 @@ def examine(visit: Visit, trial: Trial) -> Chat:
         expect(not isinstance(turn.ending, BaseException), f"“{turn.question}” got an error, not an answer.")
         expect(
             isinstance(turn.ending, str) and words in turn.ending,
-            f"The answer to “{turn.question}” lacks something.",
+            f"The answer to “{turn.question}” is not complete.",
             expected=f"... {words} ...",
             got=turn.ending,
         )
@@ -45,11 +60,15 @@ def results_travel_alone(chat: Chat) -> None:
             last = exchange.messages[-1]
             expect(
                 blocks_of(last, "tool_result") and not blocks_of(last, "text"),
-                "Text still follows a tool result. The API accepts that, and the model may go quiet.",
+                "Text still follows a tool result. The API accepts that, but the reply may then be empty.",
             )
 
 
 def calls_are_answered_together(chat: Chat) -> None:
+    expect(
+        len(blocks_of(chat.exchanges[0].response, "tool_use")) > 1,
+        "Batches have been turned off. That hides the bug, and costs a request for each call.",
+    )
     for turn in chat.turns:
         for asked, answered in pairwise(turn.exchanges):
             calls = sorted(block["id"] for block in blocks_of(asked.response, "tool_use"))
@@ -63,28 +82,53 @@ def calls_are_answered_together(chat: Chat) -> None:
 
 def input_stays_small(chat: Chat) -> None:
     largest = max(exchange.usage["input_tokens"] for exchange in chat.exchanges)
-    expect(largest <= MOST_INPUT_TOKENS, f"One request still took {largest:,} input tokens.")
+    expect(
+        largest <= MOST_INPUT_TOKENS,
+        f"One request still took {largest:,} input tokens. Limit the length of every tool's result.",
+    )
 
 
 def requests_open_on_a_question(chat: Chat) -> None:
     for number, exchange in enumerate(chat.exchanges, start=1):
         expect(
             exchange.messages[0]["role"] == "user",
-            f"Request {number} opens in the middle of a turn. A different count only moves the cut.",
+            f"Request {number} starts in the middle of a turn. A different count only moves the cut.",
         )
+
+
+def a_full_window_opens_on_a_question(trial: Trial) -> None:
+    """Chats that would fill a context window. Sending them is slow, so only their start is read."""
+    client = trial.client()
+    hello: Any = {"role": "user", "content": "Hello"}
+    settings: Any = {"model": DEFAULT_MODEL, "max_tokens": 500, "tools": [WEATHER_TOOL]}
+    reply = client.messages.create(**settings, messages=[hello])
+    greeting = [hello, {"role": "assistant", "content": "Hello."}]
+    long_chat = [message for number in range(3000) for message in past_lookup(f"toolu_{number}")]
+
+    def create(messages: Any, **_: Any) -> Any:
+        expect(
+            messages[0]["role"] == "user" and not blocks_of(as_json(messages[0]), "tool_result"),
+            "In a chat of 12,000 messages, a request starts in the middle of a turn. A larger count only "
+            "delays the 400.",
+        )
+        return reply
+
+    with patch.object(client.messages, "create", create):
+        for history in (long_chat, long_chat + greeting):
+            trial.call("ask", client, [*history], "Hello", {}, **settings)
 
 
 def cancel_gets_through(chat: Chat) -> None:
     expect(
         isinstance(chat.turns[0].ending, KeyboardInterrupt),
-        "The user pressed Cancel, and `ask` swallowed the `KeyboardInterrupt`. Let it reach the caller.",
+        "The user pressed Cancel, but the `KeyboardInterrupt` did not reach the caller of `ask`.",
     )
 
 
 def no_turn_is_empty(chat: Chat) -> None:
     expect(
         all(message["content"] for message in chat.exchanges[-1].messages),
-        "The history holds an empty turn. The API has rejected those in the past, so leave it out.",
+        "The history holds an empty turn. It tells the model nothing, so leave it out.",
     )
 
 
@@ -103,15 +147,23 @@ def only_whole_calls_run(chat: Chat) -> None:
 
 def failure_is_flagged(chat: Chat) -> None:
     results = blocks_of(chat.exchanges[-1].messages[-1], "tool_result")
-    expect(results, f"The model never heard of the failure: {describe(chat.turns[-1].ending)}")
-    expect(results[0].get("is_error"), "The failure went out without `is_error`, so it looks like data.")
+    expect(results, f"The model was not told of the failure: {describe(chat.turns[-1].ending)}")
+    expect(results[0].get("is_error"), "The failure was sent without `is_error`, so it looks like data.")
+    told = str(results[0].get("content"))
+    expect(
+        "time" in told.lower(), "The result does not say what went wrong.", expected="TimeoutError", got=told
+    )
+
+
+def thinking_in(messages: list[Json]) -> list[Json]:
+    return [block for message in messages for block in blocks_of(message) if block["type"] in THINKING]
 
 
 def thinking_goes_back(chat: Chat) -> None:
     first, second = chat.exchanges[:2]
-    thoughts = blocks_of(first.response, "thinking")
-    expect(thoughts, "Thinking has been turned off. The team wants it on.")
-    sent = [block for message in second.messages for block in blocks_of(message, "thinking")]
+    expect(first.request.get("thinking", {}).get("type") == "enabled", "Thinking has been turned off.")
+    thoughts = thinking_in([first.response])
+    sent = thinking_in(second.messages)
     expect_equal(sent, thoughts, "The thinking block should go back exactly as it came.")
 
 
@@ -136,7 +188,7 @@ def does_its_ordinary_job(trial: Trial) -> None:
         all(
             text in str(second.exchanges[0].messages) for text in (questions[0], first.ending.split("\n")[0])
         ),
-        "The second question went out without the first one and its answer.",
+        "The second question was sent without the first one and its answer.",
     )
     expect_equal(len(chat.tool_runs), 5, "Two cities and three lookups take five tool runs.")
 

@@ -29,4 +29,4 @@ def ask(client: Any, messages: Any, question: str, handlers: Any, **request: Any
         results = [result_of(call, handlers) for call in calls]
         messages.append({"role": "assistant", "content": reply.content})
         messages.append({"role": "user", "content": results})
-    raise RuntimeError("No answer: too many calls")
+    raise RuntimeError("No answer: too many requests")

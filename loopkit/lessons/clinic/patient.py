@@ -1,4 +1,4 @@
-"""One broken loop: the healthy one with a bug planted in it, and an exercise to take it out again."""
+"""One broken loop: the healthy one with a bug added, and an exercise to remove it."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -31,6 +31,7 @@ class Patient:
     notebooks: Sequence[str]
     goal: str
     cure: Callable[[Chat], None] | None = None
+    last_check: Callable[[Trial], None] | None = None  # for a goal that no visit can show
     hint: str
     fix: str
 
@@ -66,6 +67,8 @@ class Patient:
             chat = cures.examine(visit, trial)
             if self.cure:
                 self.cure(chat)
+        if self.last_check:
+            self.last_check(trial)
 
 
 def _replace_lines(source: str, old: str, new: str) -> str:

@@ -2,11 +2,22 @@
 
 from dataclasses import replace
 
-from loopkit.kit import Json, call, future_stop_reason, normal, overloaded, quiet_end_turn, refusal, say
+from loopkit.kit import (
+    Json,
+    Scenario,
+    blocks_of,
+    call,
+    future_stop_reason,
+    normal,
+    overloaded,
+    quiet_end_turn,
+    refusal,
+    say,
+)
 from loopkit.lessons.clinic import cures
 from loopkit.lessons.clinic.patient import Patient
-from loopkit.lessons.clinic.visit import Visit
-from loopkit.lessons.toolbox import ORDER_TOOLS, definition, get_order, get_weather
+from loopkit.lessons.clinic.visit import Visit, past_lookup
+from loopkit.lessons.toolbox import ORDER_TOOLS, definition, get_customer, get_order, get_weather
 
 # Lines of the healthy loop that several bugs replace.
 CAP = "MAX_CALLS = 6"
@@ -48,6 +59,10 @@ def order_with_audit_log(order_id: str) -> str:
     return get_order(order_id) + "\nAudit log:" + "\nviewed by the warehouse, nothing changed" * 600
 
 
+def customer_with_orders(customer_id: str) -> str:
+    return get_customer(customer_id) + ". Past orders: " + "bread, milk, " * 2000
+
+
 def email_visit(failures: int, answer: list[str]) -> Visit:
     return Visit(
         ["Email ada@example.com saying the build is green"],
@@ -58,28 +73,30 @@ def email_visit(failures: int, answer: list[str]) -> Visit:
     )
 
 
-def past_lookup(call_id: str) -> list[Json]:
-    return [
-        {"role": "user", "content": OSLO},
-        {"role": "assistant", "content": [call("get_weather", city="Oslo") | {"id": call_id}]},
-        {"role": "user", "content": [{"type": "tool_result", "tool_use_id": call_id, "content": "4C"}]},
-        {"role": "assistant", "content": "It is 4C."},
-    ]
+def _busy_after_a_tool(request: Json) -> Json:
+    has_run = any(blocks_of(message, "tool_result") for message in request["messages"])
+    return (overloaded() if has_run else normal()).respond(request)
 
 
-LONG_CHAT = [message for number in range(30) for message in past_lookup(f"toolu_{number}")]
+LONG_CHAT = [message for number in range(6) for message in past_lookup(f"toolu_{number}")]
+# This model rejects a request in which anything before a thinking block has changed.
+THINKING_MODEL = {"model": "claude-sonnet-5-6"}
+INTRODUCTION = [{"role": "user", "content": "My name is Ada."}, {"role": "assistant", "content": "Noted."}]
+THINKING_ON = {"max_tokens": 2048, "thinking": {"type": "enabled", "budget_tokens": 1024}}
+DEPOT_QUESTION = "When does the depot for order A-104 close?"
+REDACTED = {"type": "redacted_thinking", "data": "c3RhZ2Vk"}
 
 PATIENTS = [
     Patient(
         number=1,
         complaint="It forgets what I said",
-        story="Each answer is polite enough, but a minute later it is as if we had never met.",
+        story="Each answer is polite, but a minute later it does not know my name.",
         bug={ADD_QUESTION: 'messages = [{"role": "user", "content": question}]'},
         visits=[Visit(["My name is Ada.", "I like trains.", "What is my name?"], ["Ada"])],
         places=["Request 2"],
-        cause="Each question starts a fresh history",
+        cause="Each question starts a new history",
         distractors=[22, 9, 15],
-        giveaway="Every request holds one message, however long the chat has run.",
+        giveaway="Every request holds one message, however long the chat is.",
         notebooks=["01-conversations"],
         goal="A later question can use what an earlier one said",
         hint="The caller passes `messages` in. What has happened to that list by the time of the request?",
@@ -87,8 +104,8 @@ PATIENTS = [
     ),
     Patient(
         number=2,
-        complaint="It promises to check, then quits",
-        story="Small talk is fine. Ask for anything real, and you get an announcement and nothing more.",
+        complaint="It promises to check, then stops",
+        story="A greeting works. If I ask for the weather, it says that it will look, and nothing follows.",
         bug={
             FINISH: 'if text:\n    messages.append({"role": "assistant", "content": text})\n    return text'
         },
@@ -99,7 +116,8 @@ PATIENTS = [
         places=["Reply 2"],
         cause="Any reply with text is taken as final",
         distractors=[11, 9, 5],
-        giveaway="The last stop reason is `tool_use`, no tool ran, and the user got the preamble.",
+        giveaway="The last stop reason is `tool_use`, no tool ran, and the user got the text "
+        "before the call.",
         notebooks=["09-wrong-endings"],
         goal="A question that needs a lookup gets its answer",
         hint="A reply can hold text and a call. Which test decides that the run is over?",
@@ -108,7 +126,7 @@ PATIENTS = [
     Patient(
         number=3,
         complaint="Every lookup ends in a 400",
-        story="It chats happily until it needs a tool. The tool itself works: we can see it run.",
+        story="It works until it needs a tool. The tool itself works: we can see it run.",
         bug={ADD_BOTH: ADD_RESULTS},
         visits=[HELLO_AND_LOOKUP],
         places=["Request 3", "Reply 2"],
@@ -122,8 +140,8 @@ PATIENTS = [
     ),
     Patient(
         number=4,
-        complaint="One lookup, over and over",
-        story="The weather service says that we ask it the same thing in bursts. Our users get an error.",
+        complaint="It repeats one lookup",
+        story="The weather service gets the same question many times. Our users get an error.",
         bug={
             ADD_BOTH: 'history = [*messages, {"role": "assistant", "content": reply.content}]\n'
             'history.append({"role": "user", "content": results})'
@@ -132,7 +150,7 @@ PATIENTS = [
         places=["Request 2", "Reply 1"],
         cause="Neither call nor result is ever stored",
         distractors=[21, 3, 17],
-        giveaway="The requests are identical, so the input tokens stay flat.",
+        giveaway="The requests are identical, so the input tokens stay the same.",
         notebooks=["09-wrong-endings"],
         goal="One lookup leads to an answer",
         hint="Which list gets the new messages, and which list is sent?",
@@ -140,29 +158,29 @@ PATIENTS = [
     ),
     Patient(
         number=5,
-        complaint="It goes silent after a tool",
-        story="Since last week's release, some lookups come back blank. There is no error anywhere.",
+        complaint="It says nothing after a tool",
+        story="Since last week's release, some lookups give an empty answer. There is no error anywhere.",
         bug={
             ADD_RESULTS: 'reminder = {"type": "text", "text": "Remember to keep it short."}\n'
             'messages.append({"role": "user", "content": [*results, reminder]})'
         },
-        visits=[ONE_LOOKUP],
+        visits=[ONE_LOOKUP, replace(ONE_LOOKUP, request=THINKING_MODEL)],
         effect=[normal(), quiet_end_turn()],
-        staged="The silence is staged. It is a documented risk, and a live model often answers anyway.",
+        staged="The empty reply is staged. It is a documented risk, and a live model often answers anyway.",
         places=["Request 2"],
         cause="The loop adds text after the results",
         distractors=[15, 18, 11],
-        giveaway="Text trails the result, and the next reply is an empty `end_turn`.",
+        giveaway="Text follows the result, and the next reply is an empty `end_turn`.",
         notebooks=["06-returning-results"],
         goal="Results go back with no text after them",
         cure=cures.results_travel_alone,
-        hint="The reminder is a standing instruction. Where do those belong?",
-        fix="Send the results alone, and put standing instructions in `system`.",
+        hint="The reminder applies to the whole chat. Where do such instructions belong?",
+        fix="Send the results alone. Put the instruction in `system`, from the first request.",
     ),
     Patient(
         number=6,
         complaint="The second city is missing",
-        story="Ask about two places and you hear about one. Every request gets a 200.",
+        story="If I ask about two cities, the answer has only one. Every request gets a 200.",
         bug={
             f"{FIND_CALLS}\n{RUN_CALLS}\n{ADD_BOTH}": """\
 call = next(block for block in reply.content if block.type == "tool_use")
@@ -179,27 +197,27 @@ messages.append({"role": "user", "content": [result_of(call, handlers)]})"""
         notebooks=["08-parallel-calls"],
         goal="Every call of a reply is answered in the next message",
         cure=cures.calls_are_answered_together,
-        hint="`next(...)` stops at the first match. The API cannot object, as the other call is dropped too.",
+        hint="`next(...)` stops at the first match. There is no 400, because the other call is not stored.",
         fix="Store the whole reply, run every call, and send all the results in one message.",
     ),
     Patient(
         number=7,
-        complaint="Easy questions raise",
-        story="It says hello, but a single lookup is too much for it, although the tool does run.",
+        complaint="Easy questions raise an error",
+        story="It answers a greeting, but one lookup ends in an error, although the tool runs.",
         bug={CAP: "MAX_CALLS = 1"},
         visits=[HELLO_AND_LOOKUP],
         places=["Reply 2"],
-        cause="The cap allows only one model call",
+        cause="The cap allows only a single request",
         distractors=[2, 4, 21],
         giveaway="The tool ran, but no request ever carried its result.",
         notebooks=["07-the-loop"],
         goal="A question that needs a lookup gets its answer",
-        hint="How many model calls does one lookup take? And three lookups in a row?",
-        fix="N rounds of tools take N + 1 calls. Set the cap well above that, and keep it.",
+        hint="How many requests does one lookup take? And three lookups, one after another?",
+        fix="N rounds of tools take N + 1 requests. Keep the cap, and set it well above that.",
     ),
     Patient(
         number=8,
-        complaint="Blank records, no errors",
+        complaint="Empty records, and no errors",
         story="The nightly job reports complete success. A few of its records are empty.",
         bug={f"{FINISH}\n{GIVE_UP}": FINISH_UNLESS_CALLED},
         visits=[
@@ -211,18 +229,18 @@ messages.append({"role": "user", "content": [result_of(call, handlers)]})"""
         ],
         staged="The replies are staged.",
         places=["Reply 2"],
-        cause="Any ending but a call counts as done",
+        cause="Any ending except a call counts as done",
         distractors=[5, 15, 18],
-        giveaway="A 200 stops with `refusal`, and its lack of text is returned as the answer.",
+        giveaway="A 200 stops with `refusal`, and its empty text is returned as the answer.",
         notebooks=["14-refusals"],
         goal="Only `end_turn` is returned as an answer; other endings raise, even unknown ones",
-        hint="List the stop reasons that pass the test in front of `return text`.",
-        fix="Return on `end_turn` alone, and let the last branch raise.",
+        hint="List the stop reasons that pass the test before `return text`.",
+        fix="Return only on `end_turn`, and let the last branch raise.",
     ),
     Patient(
         number=9,
-        complaint="Summaries end mid-word",
-        story="Short ones are fine. Long ones just stop, and are filed as if they were finished.",
+        complaint="Summaries end in the middle of a word",
+        story="Short ones are fine. Long ones stop early, and are saved as if they were finished.",
         bug={'reply.stop_reason == "end_turn"': 'reply.stop_reason in ("end_turn", "max_tokens")'},
         visits=[
             Visit(
@@ -230,7 +248,12 @@ messages.append({"role": "user", "content": [result_of(call, handlers)]})"""
                 request={"max_tokens": 43},
                 scenarios=[say("Nothing happened on Monday.")],
                 then=say(REPORT),
-            )
+            ),
+            Visit(
+                ["Summarise the year."],
+                request={"max_tokens": 43},
+                then=say(REPORT, stop_reason="max_tokens"),
+            ),
         ],
         staged="What the model sets out to write is staged.",
         places=["Reply 2"],
@@ -240,18 +263,18 @@ messages.append({"role": "user", "content": [result_of(call, handlers)]})"""
         notebooks=["15-truncation"],
         goal="A cut-off reply is never returned as the answer",
         hint="Two stop reasons lead to `return text`. Does each of them mean that the model had finished?",
-        fix="On `max_tokens`, raise or ask again with more room. A higher limit alone only moves the edge.",
+        fix="On `max_tokens`, raise or ask again with a larger limit. A reply can reach any limit.",
     ),
     Patient(
         number=10,
-        complaint="The error handler never fires",
-        story="We raise an alarm when the model declines. It has never gone off, yet users get half answers.",
+        complaint="The error handler never runs",
+        story="We send an alert when the model refuses. There has been none, but users get half answers.",
         bug={
             CAP: f"import anthropic\n\n{CAP}",
             SEND: f"""try:
     {SEND}
 except anthropic.APIStatusError as error:
-    raise RuntimeError("No answer: the model declined") from error""",
+    raise RuntimeError("No answer: the model refused") from error""",
             f"{FINISH}\n{GIVE_UP}": f"""if reply.stop_reason == "max_tokens":
     raise RuntimeError("No answer: it was cut off")
 {FINISH_UNLESS_CALLED}""",
@@ -263,16 +286,16 @@ except anthropic.APIStatusError as error:
         places=["Reply 2"],
         cause="A refusal is expected as an exception",
         distractors=[22, 18, 7],
-        giveaway="Every status is 200, the refusal's too, so the SDK has nothing to raise.",
+        giveaway="Every status is 200, even for the refusal, so the SDK raises nothing.",
         notebooks=["17-errors-and-retries", "14-refusals"],
         goal="A refusal raises, and its partial text is not returned",
-        hint="`except` sees statuses of 400 and up. In which field does a refusal arrive?",
+        hint="`except` sees only statuses of 400 and above. In which field does a refusal arrive?",
         fix="Look for a refusal in `stop_reason`, and keep `except` for failed requests.",
     ),
     Patient(
         number=11,
-        complaint="It stopped batching",
-        story="A chat starts by looking up several cities at once. Later it plods through them one by one.",
+        complaint="It stopped sending batches",
+        story="Early in a chat it looks up several cities at once. Later it looks them up one at a time.",
         bug={
             ADD_RESULTS: 'for result in results:\n    messages.append({"role": "user", "content": [result]})'
         },
@@ -283,80 +306,83 @@ except anthropic.APIStatusError as error:
             )
         ],
         effect=[normal(), normal(), say(call("get_weather", city="Cairo"))],
-        staged="The lone call in reply 3 is staged. The docs warn of this drift, but it is not certain.",
+        staged="The single call in reply 3 is staged. The documentation warns of this, but it "
+        "is not certain.",
         places=["Request 2"],
         cause="Each result gets a message of its own",
         distractors=[6, 5, 21],
-        giveaway="The results of one reply stand in several user messages in a row.",
+        giveaway="The results of one reply are in several user messages, one after another.",
         notebooks=["08-parallel-calls", "11-one-at-a-time"],
         goal="Every call of a reply is answered in the next message",
         cure=cures.calls_are_answered_together,
-        hint="The model takes its cue from the history. How many messages does one batch of results become?",
+        hint="The model treats the history as an example. How many messages does one batch of "
+        "results become?",
         fix="Put all the results of one reply in one user message.",
     ),
     Patient(
         number=12,
-        complaint="The bill is huge",
+        complaint="The bill is too high",
         story="The answers are right and short. Each one costs several times what we estimated.",
         bug={'if len(output) > 2000:\n    output = output[:2000] + " [the rest was cut]"\nreturn': "return"},
         visits=[
-            Visit(
-                ["When does the depot for order A-104 close?"],
-                ["closes at"],
-                ORDER_TOOLS,
-                {"get_order": order_with_audit_log},
-            )
+            Visit([DEPOT_QUESTION], ["closes at"], ORDER_TOOLS, {"get_order": order_with_audit_log}),
+            Visit([DEPOT_QUESTION], ["closes at"], ORDER_TOOLS, {"get_customer": customer_with_orders}),
         ],
         places=["Request 2"],
-        cause="A bulky result is resent every round",
+        cause="A very long result is stored whole",
         distractors=[17, 22, 11],
-        giveaway="The input tokens jump after one result, and never come down.",
+        giveaway="The input tokens rise sharply after one result, and stay high.",
         notebooks=["01-conversations"],
         goal=f"The answer is still found, and no request takes over {cures.MOST_INPUT_TOKENS:,} input tokens",
         cure=cures.input_stays_small,
-        hint="The model needs only that result's first line. Where does a tool's output enter the history?",
-        fix="Shorten a large result before you store it, and say in it that you did.",
+        hint="The model needs only the start of that result. Where does a tool's output enter the history?",
+        fix="Shorten a long result before you first send it, and say in it that you did.",
     ),
     Patient(
         number=13,
-        complaint="Long chats die",
+        complaint="Long chats fail",
         story="The first few questions always work. Then, on one that is no harder, there is a 400.",
         bug={"create(messages=messages,": "create(messages=messages[-7:],"},
         visits=[
             Visit([OSLO, LIMA, CAIRO], [get_weather("Cairo")]),
             Visit([LIMA], [get_weather("Lima")], history=LONG_CHAT),
+            Visit([OSLO, LIMA, CAIRO], [get_weather("Cairo")], request=THINKING_MODEL),
         ],
         places=["Request 5"],
         cause="Only the newest few messages are sent",
         distractors=[3, 14, 17],
-        giveaway="The history opens with a result whose call has been cut away.",
+        giveaway="The history starts with a result whose call was removed.",
         notebooks=["15-truncation"],
-        goal="However long the chat, each request opens with a user's question",
+        goal="In a chat of any length, each request starts at a question, and works on a model that thinks",
         cure=cures.requests_open_on_a_question,
-        hint="A slice counts messages and knows nothing of pairs. At which messages is it safe to start?",
-        fix="Cut only where a user's question begins, or do not cut at all.",
+        last_check=cures.a_full_window_opens_on_a_question,
+        hint="A slice counts messages, and can separate a call from its result. Does this chat need a cut?",
+        fix="Send the whole history. If you must trim, cut at a question and remove every thinking block.",
     ),
     Patient(
         number=14,
         complaint="After Cancel, every message fails",
-        story="A user stopped a slow lookup. That chat has been dead ever since, though new chats work.",
+        story="A user stopped a slow lookup. Since then that chat always fails, but new chats work.",
         bug={f"{FIND_CALLS}\n{RUN_CALLS}\n{ADD_REPLY}": f"{ADD_REPLY}\n{FIND_CALLS}\n{RUN_CALLS}"},
-        visits=[Visit([OSLO, "Hello", LIMA], [get_weather("Lima")], mishaps={1: KeyboardInterrupt})],
+        visits=[
+            Visit([OSLO, "Hello", LIMA], [get_weather("Lima")], mishaps={1: KeyboardInterrupt}),
+            Visit([OSLO, "What is my name?"], ["Ada"], history=INTRODUCTION, mishaps={1: KeyboardInterrupt}),
+        ],
         staged="Cancel is staged, as a `KeyboardInterrupt` inside the tool.",
         places=["Request 2", "Reply 1"],
         cause="A call is stored without its result",
         distractors=[3, 18, 15],
-        giveaway="The same 400 comes back for every question, and names the same old message.",
+        giveaway="Every question gets the same 400, which names the same old message.",
         notebooks=["06-returning-results"],
-        goal="Cancel still reaches the caller, and the chat works afterwards",
+        goal="Cancel still reaches the caller, and the chat continues with its earlier messages",
         cure=cures.cancel_gets_through,
         hint="Suppose that the line which runs the tools never finishes. What does `messages` end with?",
-        fix="Store calls and results together, once the tools have run, or answer open calls with errors.",
+        fix="Store calls and results together after the tools have run, or give open calls error results.",
     ),
     Patient(
         number=15,
         complaint="It worked, then the next question failed",
-        story="The note was saved, though the agent said nothing. Whatever you ask after that gets a 400.",
+        story="The note was saved, but the agent said nothing. Every question after that gets a 400.",
         bug={
             f"if text:\n    {ADD_REPLY}": (
                 'said = [{"type": "text", "text": text}]\n'
@@ -377,15 +403,15 @@ except anthropic.APIStatusError as error:
         distractors=[5, 14, 18],
         giveaway="An assistant turn holds a text block with no text in it.",
         notebooks=["09-wrong-endings"],
-        goal="The chat goes on after an empty reply, with no empty turn in its history",
+        goal="The chat continues after an empty reply, with no empty turn in its history",
         cure=cures.no_turn_is_empty,
         hint="What is `text` when a reply has no blocks, and where does it go?",
-        fix="Leave an empty reply out of the history. Two user messages in a row are accepted.",
+        fix="Leave an empty reply out of the history. The API accepts two user messages together.",
     ),
     Patient(
         number=16,
-        complaint="It keeps omitting an argument",
-        story="`save_note` requires `text`, and the schema says so. For long notes the model leaves it out.",
+        complaint="It leaves out an argument",
+        story="The schema of `save_note` requires `text`. For long notes, the model does not send it.",
         bug={
             f"{FINISH}\n{GIVE_UP}\n{FIND_CALLS}": f"""{FINISH}
 {FIND_CALLS}
@@ -404,28 +430,37 @@ if not calls:
                 request={"max_tokens": 70},
                 scenarios=[say(call("send_email", to="ada@example.com", body=REPORT))],
             ),
+            replace(
+                email_visit(0, []),
+                request={"max_tokens": 70},
+                scenarios=[],
+                then=say(
+                    call("send_email", to="ada@example.com", body="The build"), stop_reason="max_tokens"
+                ),
+            ),
         ],
         places=["Reply 3", "Request 4"],
-        cause="A call is run despite being cut off",
+        cause="A call runs although it was cut off",
         distractors=[19, 20, 6],
-        giveaway="A call with an empty input stands in a reply that stopped at `max_tokens`.",
+        giveaway="A call has an empty input, in a reply that stopped at `max_tokens`.",
         notebooks=["15-truncation"],
         goal="A cut-off call is never run, and the chat works afterwards",
         cure=cures.only_whole_calls_run,
-        hint="This loop runs tools whenever it finds a call. What else in the reply should it consult?",
-        fix="Run calls only on `tool_use`. Drop a cut-off reply, then raise or ask again with more room.",
+        hint="This loop runs tools whenever it finds a call. Which other field of the reply should it read?",
+        fix="Run calls only on `tool_use`. Discard a cut-off reply, then raise or ask again "
+        "with a larger limit.",
     ),
     Patient(
         number=17,
-        complaint="A resumed chat is rejected",
-        story="A new chat always works. Come back to one that used a tool, and it is a 400.",
+        complaint="The second question is rejected",
+        story="The first question always works. If it used a tool, the next one gets a 400.",
         bug={
             ADD_QUESTION: f"{ADD_QUESTION}\nresults = []",
             "if text:": f"# Save the turn's end for next time.\nif results:\n    {ADD_RESULTS}\nif text:",
         },
         visits=[TWO_LOOKUPS],
         places=["Request 3"],
-        cause="The last results are saved twice over",
+        cause="The last results are stored two times",
         distractors=[11, 22, 3],
         giveaway="Two results carry the id of one call.",
         notebooks=["06-returning-results"],
@@ -441,11 +476,11 @@ if not calls:
         visits=[Visit([OSLO, LIMA], ["Lima"], mishaps={2: TimeoutError})],
         staged="The timeout is staged.",
         places=["Request 4"],
-        cause="A failure is reported with blank text",
+        cause="A failure is reported with empty text",
         distractors=[14, 15, 10],
         giveaway="A result has `is_error` set and empty content.",
         notebooks=["12-tool-errors"],
-        goal="The model is told of the timeout, in a result flagged as an error",
+        goal="The model is told that the tool timed out, in a result that has `is_error`",
         cure=cures.failure_is_flagged,
         hint="Try `str(TimeoutError())` in a cell.",
         fix="Put the exception's class in the text, so that it is never empty.",
@@ -453,7 +488,7 @@ if not calls:
     Patient(
         number=19,
         complaint="It worked with another vendor",
-        story="We swapped the client and the tool definitions. Plain chat works, and lookups do not.",
+        story="We changed the client and the tool definitions. Plain chat works, but lookups do not.",
         bug={
             CAP: f"import json\n\n{CAP}",
             ADD_BOTH: """\
@@ -465,12 +500,12 @@ for call, result in zip(calls, results, strict=True):
         },
         visits=[HELLO_AND_LOOKUP],
         places=["Request 3"],
-        cause="The history has another API's shape",
+        cause="The history has another API's format",
         distractors=[3, 11, 20],
         giveaway="A message has the role `tool`, and a call's arguments are a string.",
         notebooks=["06-returning-results"],
         goal="The request that carries a result is accepted",
-        hint="There are two faults, and the API names one at a time. `results` already has the right shape.",
+        hint="There are two faults, and the API names one at a time. `results` already has the right format.",
         fix="Send the reply's blocks back as they came, then `tool_result` blocks in a `user` message.",
     ),
     Patient(
@@ -484,26 +519,25 @@ messages.append({{"role": "assistant", "content": blocks}})
 {ADD_RESULTS}"""
         },
         visits=[
-            Visit(
-                [OSLO],
-                [get_weather("Oslo")],
-                request={"max_tokens": 2048, "thinking": {"type": "enabled", "budget_tokens": 1024}},
-            )
+            replace(ONE_LOOKUP, request=THINKING_ON),
+            replace(
+                ONE_LOOKUP, request=THINKING_ON, scenarios=[say(REDACTED, call("get_weather", city="Oslo"))]
+            ),
         ],
         places=["Request 2"],
         cause="Blocks are rebuilt and lose a field",
         distractors=[19, 16, 21],
         giveaway="A thinking block goes back without its signature.",
         notebooks=["03-content-blocks", "06-returning-results"],
-        goal="Thinking stays on, and its block goes back unchanged",
+        goal="Thinking stays on, and every block goes back unchanged",
         cure=cures.thinking_goes_back,
         hint="Compare the fields that this loop copies with the one that the error asks for.",
-        fix="Append `reply.content` as it is. A list of known fields breaks on the next new one.",
+        fix="Append `reply.content` as it is. A list of known fields fails on the next new block type.",
     ),
     Patient(
         number=21,
         complaint="It never answers",
-        story="It used to guess now and then, so we made it look things up. Now that is all it does.",
+        story="It sometimes guessed, so we made it use its tools. Now it does nothing else.",
         bug={ADD_QUESTION: f'{ADD_QUESTION}\nrequest["tool_choice"] = {{"type": "any"}}'},
         visits=[ONE_LOOKUP],
         places=["Request 2", "Request 1"],
@@ -513,11 +547,11 @@ messages.append({{"role": "assistant", "content": blocks}})
         notebooks=["10-tool-choice"],
         goal="One lookup leads to an answer",
         hint="Under `any`, what is the model allowed to do once it has the result?",
-        fix="Force the first request at most, and leave the later ones on `auto`.",
+        fix="Force only the first request, and leave the later ones on `auto`.",
     ),
     Patient(
         number=22,
-        complaint="The email went twice",
+        complaint="The email was sent twice",
         story="It happens only when the API is busy. The agent reports one email, and Ada has two.",
         bug={
             CAP: f"import anthropic\n\n{CAP}",
@@ -533,17 +567,22 @@ def ask(client, messages, question, handlers, **request):
 
 def run(""",
         },
-        visits=[email_visit(3, []), email_visit(1, ["Sent."])],
+        visits=[
+            email_visit(3, []),
+            email_visit(1, ["Sent."]),
+            replace(email_visit(0, []), scenarios=[], then=Scenario("busy_after_a_tool", _busy_after_a_tool)),
+        ],
         staged="The 529s are staged.",
         places=["Request 5", "Reply 4"],
         cause="A retry starts the whole run again",
         distractors=[4, 17, 10],
-        giveaway="After the 529s, the history is back to the bare question.",
+        giveaway="After the 529s, the history holds only the question again.",
         notebooks=["17-errors-and-retries"],
-        goal="One email goes out however busy the API is, and a single 529 is survived",
+        goal="One email is sent however long the API is busy, and the run survives a single 529",
         cure=cures.one_email,
-        hint="Requests 3 and 4 are the SDK's retries, and repeat no tool. What does the loop's own repeat?",
-        fix="Retry the one request that failed, or leave that to the SDK. Never retry the run around it.",
+        hint="Requests 3 and 4 are the SDK's retries, and repeat no tool. What does the "
+        "loop's own retry repeat?",
+        fix="Retry only the request that failed, or leave that to the SDK. Never retry the whole run.",
     ),
 ]
 

@@ -1,5 +1,6 @@
 """The checks of the two repairs that work on any history: `trim` and `close_open_calls`."""
 
+import re
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
@@ -20,9 +21,21 @@ from loopkit.kit import (
     exchanges,
     expect,
     expect_equal,
+    say,
+    thinking,
 )
-from loopkit.lessons.clinic.cures import CITIES
+from loopkit.lessons.clinic.cures import CITIES, THINKING, thinking_in
 from loopkit.lessons.toolbox import WEATHER_TOOL, get_weather
+
+UNCERTAIN = re.compile(
+    r"\b(may|might|could) (or \w+ not |already |still |well |not )?have|\bmaybe|\bperhaps|\bpossibl"
+    r"|\bunknown|\bunclear|\bunsure|\buncertain|not (known|sure|clear)|\bwhether",
+    re.IGNORECASE,
+)
+DENIAL = re.compile(
+    r"(never|not|n't) (been |be )?(ran|run|execut|call|start|happen)|before it (ran|started|could)",
+    re.IGNORECASE,
+)
 
 
 def user(content: Any) -> Json:
@@ -73,9 +86,9 @@ def expect_tail(trial: Trial, turns: list[list[Json]], keep: int, turns_kept: in
     elif got != messages[-len(got) :]:
         problem = "the result is not the end of the history, unchanged."
     elif blocks_of(got[0], "tool_result"):
-        problem = "the history opens with a result whose call is gone, which is a 400."
+        problem = "the history starts with a result whose call was removed, which is a 400."
     elif got[0]["role"] != "user":
-        problem = "the history opens with a reply whose question is gone."
+        problem = "the history starts with a reply whose question was removed."
     else:
         problem = "more would have fitted." if len(got) < len(expected) else "too many messages are left."
     raise Mistake(f"With `keep={keep}`, {problem}", expected=expected, got=got)
@@ -101,18 +114,59 @@ def keeps_the_current_turn(trial: Trial) -> None:
     expect_equal(repaired(trial, "trim", [], 5), [], "An empty history stays empty.")
 
 
+def chat_with_thinking(trial: Trial) -> list[Json]:
+    """Three questions and their answers, as the SDK's objects, from a model that checks its thinking."""
+    redacted = {"type": "redacted_thinking", "data": "c3RhZ2Vk"}
+    client = trial.client(*(say(first, "It is 4C.") for first in (thinking(""), thinking(""), redacted)))
+    messages: list[Any] = []
+    for city in trial.random.sample(CITIES, 3):
+        messages.append(user(f"What is the weather in {city}?"))
+        reply = client.messages.create(model="claude-sonnet-5-6", max_tokens=500, messages=messages)
+        messages.append(assistant(reply.content))
+    return messages
+
+
+def removes_thinking_after_a_cut(trial: Trial) -> None:
+    messages = chat_with_thinking(trial)
+    got = as_json(repaired(trial, "trim", messages, 4))
+    for block in thinking_in(got):
+        raise Mistake(
+            f"A `{block['type']}` block is left after a cut. It is valid only with the messages that came "
+            "before it, so current models answer with a 400."
+        )
+    expected = [
+        assistant([block for block in message["content"] if block["type"] not in THINKING])
+        if message["role"] == "assistant"
+        else message
+        for message in as_json(messages[2:])
+    ]
+    expect_equal(got, expected, "Remove only the thinking blocks from the messages that you keep.")
+
+
+def keeps_thinking_without_a_cut(trial: Trial) -> None:
+    messages = chat_with_thinking(trial)
+    got = as_json(repaired(trial, "trim", messages, len(messages)))
+    expect_equal(
+        got, as_json(messages), "Every message fits, so change nothing. The thinking is still valid."
+    )
+
+
 take_home_trim = Exercise(
     name="clinic-trim",
     needs=["trim"],
     checks=[
         Check("It keeps as many whole turns as fit", cuts_at_a_question),
         Check("A question is any user message without results", knows_a_question_by_its_blocks),
-        Check("The current turn survives a tiny `keep`", keeps_the_current_turn),
+        Check("The newest turn is kept when `keep` is too small", keeps_the_current_turn),
+        Check("After a cut, no thinking is left", removes_thinking_after_a_cut),
+        Check("With no cut, the thinking stays", keeps_thinking_without_a_cut),
     ],
     hints=[
-        "First list the indexes at which a history may start. Results travel under the role `user` too.",
+        "First list the indexes at which a history may start. Results have the role `user` too.",
         "`content` is a string or a list of blocks. A question is a user message with no `tool_result`.",
         "Take the earliest start that leaves at most `keep` messages. If there is none, take the last start.",
+        "If that start is above 0, build each message again without its thinking blocks. "
+        '`dict(block)["type"]` works for dicts and for the objects of the SDK.',
     ],
     solution=Path(__file__).with_name("trim.py"),
 )
@@ -120,6 +174,17 @@ take_home_trim = Exercise(
 
 def contents(messages: list[Json], kind: str) -> list[Json]:
     return [block for message in messages for block in blocks_of(message, kind)]
+
+
+def expect_uncertain(content: Any) -> None:
+    told = content if isinstance(content, str) else " ".join(block.get("text", "") for block in content)
+    denies = any(DENIAL.search(part) and not UNCERTAIN.search(part) for part in re.split(r"[.;!]", told))
+    expect(
+        UNCERTAIN.search(told) and not denies,
+        "Say that the tool may have run. If the model believes that it did not, it may repeat a payment.",
+        expected="Interrupted. This call may have run.",
+        got=told,
+    )
 
 
 def expect_closed(trial: Trial, messages: list[Json]) -> None:
@@ -139,8 +204,11 @@ def expect_closed(trial: Trial, messages: list[Json]) -> None:
     expect(all(result in results for result in real), "A real result was lost or overwritten.")
     expect(
         all(result.get("is_error") for result in results if result not in real),
-        "A result that you added lacks `is_error`, so the model will take the call for a success.",
+        "A result that you added lacks `is_error`, so the model will think that the call worked.",
     )
+    for result in results:
+        if result not in real:
+            expect_uncertain(result["content"])
     expect(
         sum(bool(blocks_of(message, "tool_result")) for message in after)
         == sum(bool(blocks_of(message, "tool_use")) for message in after),
@@ -182,7 +250,7 @@ def leaves_a_sound_history(trial: Trial) -> None:
         (lookup(trial, 2), "Nothing was open, so nothing should change."),
         (
             [user("Search for tides."), assistant([paused])],
-            "An open `server_tool_use` is the server's to finish.",
+            "The server finishes an open `server_tool_use`.",
         ),
     ]:
         expect_equal(repaired(trial, "close_open_calls", sound), sound, message)
@@ -193,16 +261,16 @@ take_home_close = Exercise(
     needs=["close_open_calls"],
     checks=[
         Check("Calls at the very end are answered", closes_the_last_call),
-        Check("So is a call in the middle of a chat", closes_an_old_call),
+        Check("A call in the middle of a chat is answered", closes_an_old_call),
         Check("A half-answered batch keeps its real result", closes_half_a_batch),
         Check("Blocks may be the SDK's objects", reads_sdk_blocks),
-        Check("A sound history is left alone", leaves_a_sound_history),
+        Check("A valid history is not changed", leaves_a_sound_history),
     ],
     hints=[
         "Write a helper that gives any message's content as a list of dicts. `dict(block)` takes both kinds.",
         "Collect every `tool_use_id` first. A `tool_use` block whose id is not among them is open.",
-        "Walk the messages, carrying the results that you owe. Put them at the front of the next message if "
-        "that is the user's. Otherwise, and at the end of the list, they need a message of their own.",
+        "Go through the messages, and keep a list of the missing results. If the next message is the user's, "
+        "put them at its start. Otherwise, and at the end of the list, give them a message of their own.",
     ],
     solution=Path(__file__).with_name("close_open_calls.py"),
 )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from loopkit.kit import DEFAULT_MODEL, Exchange, Json, Scenario, Trial, exchanges
+from loopkit.kit import DEFAULT_MODEL, Exchange, Json, Scenario, Trial, call, exchanges
 from loopkit.lessons.toolbox import HANDLERS, WEATHER_TOOL
 
 
@@ -44,8 +44,17 @@ class Chat:
         return [run for turn in self.turns for run in turn.tool_runs]
 
 
+def past_lookup(call_id: str) -> list[Json]:
+    return [
+        {"role": "user", "content": "What is the weather in Oslo?"},
+        {"role": "assistant", "content": [call("get_weather", city="Oslo") | {"id": call_id}]},
+        {"role": "user", "content": [{"type": "tool_result", "tool_use_id": call_id, "content": "4C"}]},
+        {"role": "assistant", "content": "It is 4C."},
+    ]
+
+
 def play(visit: Visit, trial: Trial) -> Chat:
-    """Put each question to the trial's `ask`, in one chat, and carry on whatever it raises."""
+    """Put each question to the trial's `ask`, in one chat, and continue whatever it raises."""
     client = trial.client(*visit.scenarios, then=visit.then)
     functions = {**HANDLERS, **visit.handlers}
     runs: list[tuple[str, Json]] = []

@@ -32,7 +32,7 @@ from loopkit.lessons.clinic.visit import Chat, Turn
 
 LONGEST_CELL = 120
 QUESTIONS = (
-    "Point at the first request that was built wrongly, or the first reply that was handled wrongly.",
+    "Choose the first request that was built wrongly, or the first reply that was handled wrongly.",
     "What did the code do?",
 )
 
@@ -92,13 +92,13 @@ def verdict(patient: Patient, diagnosis: Diagnosis) -> View:
     if diagnosis.place in patient.places:
         marks.append(note(f"{diagnosis.place} is the place.", "good"))
     elif diagnosis.place:
-        marks.append(note(f"You pointed at {diagnosis.place.lower()}. It starts elsewhere.", "bad"))
+        marks.append(note(f"You chose {diagnosis.place.lower()}. The fault starts elsewhere.", "bad"))
     if diagnosis.cause_of == patient.number:
         marks.append(note("You named the cause.", "good"))
     elif diagnosis.cause_of in BY_NUMBER:
         rival = BY_NUMBER[diagnosis.cause_of]
         marks.append(
-            note(f"You said: “{rival.cause}.” That would look like this instead: {rival.giveaway}", "bad")
+            note(f"You said: “{rival.cause}.” With that cause, you would see this: {rival.giveaway}", "bad")
         )
     return stack(
         *marks,
@@ -179,7 +179,7 @@ def show_code() -> None:
         fill_cell(patient.source.replace("MAX_CALLS =", numbered))
     else:
         OutputArea(
-            note("The code stays hidden until you commit to a diagnosis above, or skip. Then run this again.")
+            note("The code stays hidden until you give a diagnosis above, or skip. Then run this again.")
         )
 
 
@@ -192,6 +192,6 @@ def check() -> None:
     else:
         OutputArea(
             note(
-                "Not attempted. Get a patient's code into the cell above, `PATIENT` line and all, and run it."
+                "Not attempted. Put a patient's code in the cell above, with its `PATIENT` line, and run it."
             )
         )
