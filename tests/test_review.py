@@ -2,13 +2,13 @@ import csv
 import html
 import re
 import shutil
-from collections import Counter
 
 import nbformat
 import pytest
 from lessons.review import PREDICTIONS
+from support.blind_strategies import STRATEGIES, score
 from support.frontend import Frontend
-from support.workbook import CONCEPTS, NOTEBOOKS, ROOT, specs_of
+from support.workbook import CONCEPTS, NOTEBOOKS, ROOT, cases_of, specs_of
 
 from loopkit.lessons import review
 from loopkit.lessons.review.cards import all_cards
@@ -59,16 +59,17 @@ def test_the_standing_outside_a_workbook(tmp_path, monkeypatch):
     assert "no workbook" in repr(review.standing())
 
 
-def test_the_questions_are_fair_and_each_wrong_option_has_feedback():
-    positions = Counter()
-    for cell, spec in SPECS.items():
-        wrong = {label: value for label, value in spec.options.items() if label != PREDICTIONS[cell]}
-        assert set(spec.misconceptions) == set(wrong.values())
-        lengths = {label: len(label.replace("`", "")) for label in spec.options}
-        assert lengths[PREDICTIONS[cell]] <= max(lengths[label] for label in wrong), cell
-        assert max(lengths.values()) - min(lengths.values()) <= 8, cell
-        positions[list(spec.options).index(PREDICTIONS[cell])] += 1
-    assert len(positions) == 4 and max(positions.values()) <= 3
+@pytest.mark.parametrize("name", ["capstone", "review"])
+def test_the_questions_are_short_and_fair_and_each_wrong_option_has_feedback(name):
+    path = NOTEBOOK.with_stem(name)
+    specs, right = specs_of(path), cases_of(path).PREDICTIONS
+    cells = {cell.id: cell.source for cell in nbformat.read(path, 4).cells}
+    for cell, spec in specs.items():
+        assert len(cells[cell].splitlines()) <= 12, cell
+        wrong = {value for label, value in spec.options.items() if label != right[cell]}
+        assert set(spec.misconceptions) == wrong
+    asked = [(list(spec.options), right[cell]) for cell, spec in specs.items()]
+    assert [name for name, strategy in STRATEGIES.items() if score(strategy, asked).beats_chance] == []
 
 
 def test_a_judge_follows_the_outcomes():
@@ -85,7 +86,7 @@ def test_a_learner_works_through_it(workbook):
         page = nbformat.writes(notebook.notebook) + str(notebook.client.widget_state)
         assert not [spec.topic for spec in SPECS.values() if spec.explanation[-40:] in page]
 
-        notebook.commit("results", "`reversed` and `introduced`", "4")
+        notebook.commit("results", "`reversed` and `note first`", "4")
         assert "matched to calls by id" in notebook.text("results")
         notebook.commit("agent-sdk", PREDICTIONS["agent-sdk"], "4")
         marks = {record.topic: record.correct for record in store.records().values()}

@@ -1,29 +1,33 @@
 from support.lesson_cases import Claim
 
 PREDICTIONS = {
-    "ending": "Stop when the API says `end_turn`",
-    "memory": "Send the earlier turns with it",
-    "results": "`omitted` and `introduced`",
-    "pause": "The chat and the paused turn alone",
-    "quiet": "Move the reminder into `system`",
-    "kinds": "Only the call to `get_order`",
-    "agent-sdk": "It runs the loop, and file tools are built in",
-    "blanks": "One on an unexpected stop reason",
+    "ending": "The stop reason is `end_turn`",
+    "memory": "Repeat the first turn in the second",
+    "results": "`omitted` and `note first`",
+    "pause": "The whole chat, then the paused reply",
+    "quiet": "Move the style reminder into `system`",
+    "kinds": "Only for the order lookup",
+    "agent-sdk": "Reading why the run ended",
+    "blanks": "`stop_details` has a value",
+    "saved-chats": "Remove the model's thinking blocks",
 }
 
 CLAIMS = [
     Claim(
-        "each wrong rule gets some run right", "ending", r"phrase \[True.*count \[False, True.*prose \[True"
+        "each wrong rule works on two runs of three",
+        "ending",
+        r"pause_turn.*use: \[True, True, False.*call: \[True, True, False.*phrase: \[True, False, True",
     ),
     Claim(
         "a missing result and a note in front are rejected, and nothing else is",
         "results",
-        r"omitted: 400.*reversed: (?!400).*blank: (?!400).*introduced: 400",
+        r"omitted: .400.*reversed: (?!.400).*empty text: (?!.400).*note first: .400",
     ),
     Claim(
-        "a short history resumes but forgets, and a result or a nudge is rejected",
+        "a short history resumes but forgets, and a result or a user message is rejected",
         "pause",
-        r"question: (?!400).*not been told.*result: 400.*nudge: 400",
+        r"question: (?!.400).*go on: .400.*result: .400",
     ),
-    Claim("the blank records are refusals", "blanks", r"2 refusal ''"),
+    Claim("both refusals are found", "blanks", "details: 2"),
+    Claim("the 400 is about a signature", "saved-chats", r"trim: .400[^:]*: Invalid `signature`"),
 ]

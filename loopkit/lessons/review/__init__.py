@@ -5,10 +5,19 @@ from loopkit.lessons.review.predictions import (
     empty_reply,
     ending_rule,
     forgotten_number,
+    new_system_prompt,
     three_results,
     two_kinds_of_tool,
 )
-from loopkit.lessons.review.staging import finished_runs, nightly_replies, production_model
+from loopkit.lessons.review.staging import (
+    lookups,
+    nightly_replies,
+    production_model,
+    saved_chat,
+    search_and_lookup,
+    try_rules,
+    without,
+)
 from loopkit.lessons.review.widget import anki_export, flashcards, standing
 
 __all__ = [
@@ -18,12 +27,17 @@ __all__ = [
     "blank_records",
     "empty_reply",
     "ending_rule",
-    "finished_runs",
     "flashcards",
     "forgotten_number",
+    "lookups",
+    "new_system_prompt",
     "nightly_replies",
     "production_model",
+    "saved_chat",
+    "search_and_lookup",
     "standing",
     "three_results",
+    "try_rules",
     "two_kinds_of_tool",
+    "without",
 ]

@@ -24,208 +24,233 @@ def is_rejection(outcome: str) -> bool:
 
 
 ending_rule = PredictionSpec(
-    question="Runs differ in length. Which rule ends each of them at its answer?",
+    question="Which rule ends every run at its answer, and not before?",
     options={
-        "Stop at an agreed closing phrase": "phrase",
-        "Stop after the usual number of calls": "count",
-        "Stop when the API says `end_turn`": "reason",
-        "Stop at the first reply that has text": "prose",
+        "The stop reason is not `tool_use`": "not tool_use",
+        "The reply has some text and no call": "no call",
+        "The stop reason is `end_turn`": "end_turn",
+        'The text holds "Case closed"': "phrase",
     },
     topic="review.1",
     rests_on=["API", "staged"],
     judge=the_only_one(all),
     explanation=(
-        "`tool_use` says that the model is waiting for you, and `end_turn` that it has finished. The "
-        "other rules guess at that, and each one gets a run right, which is how it survives testing. "
-        "Keep a cap as well, but as a guard that raises. Notebook 9 has more."
+        "Only `end_turn` says that the model has finished. Each other rule works on two of the three runs, "
+        "so it can pass your tests. The third run paused during a search: that reply has text, has no call "
+        "for you, and is not an answer. See notebooks 9 and 13."
     ),
     misconceptions={
-        "phrase": "A model can leave the phrase out, or use it while it is still making calls.",
-        "count": "A count knows nothing of this case. It cuts a hard one short and overruns an easy one.",
-        "prose": "One reply can hold a sentence and a call. That sentence is a preamble.",
+        "phrase": "A model can leave the phrase out, or write it while it is still making calls.",
+        "not tool_use": "There are six more stop reasons. An agent that searches can get `pause_turn`.",
+        "no call": "A paused, refused or cut-off reply can also have text and no call.",
     },
     sources=STOP_REASONS,
 )
 
 forgotten_number = PredictionSpec(
-    question="A follow-up needs a number from the first request. Which change finds it?",
+    question="Request 2 needs a number from request 1. With which change does the model know it?",
     options={
-        "Send the earlier turns with it": "history",
-        "Give it a far higher `max_tokens`": "limit",
-        "Turn on caching for both requests": "cache",
-        "Send both through a single client": "client",
+        "Send the same user id with both": "user id",
+        "Turn on prompt caching for both": "cache",
+        "Send both through the same client": "client",
+        "Repeat the first turn in the second": "repeat",
     },
     topic="review.2",
     rests_on=["API"],
     judge=the_only_one(lambda answer: "4471" in answer),
     explanation=(
-        "Flat input tokens mean that the history is not being sent. The model sees one request and "
-        "nothing else, so earlier questions, calls and results have to be in it. Notebook 1 has more."
+        "The model reads one request and nothing else. Earlier questions, calls and results have to be in "
+        "that request. See notebook 1."
     ),
     misconceptions={
-        "limit": "`max_tokens` bounds what the model writes. It has no bearing on what the model reads.",
-        "cache": "A cache makes a prefix cheaper when you resend it. It never supplies what you omit.",
+        "user id": "The id helps Anthropic to detect abuse. It does not select a conversation.",
+        "cache": "A cache makes text cheaper when you send it again. It never adds text that you left out.",
         "client": "A client holds a key and some connections. It keeps no messages.",
     },
     sources={"Working with messages": DOCS + "build-with-claude/working-with-messages"},
 )
 
-ORDER_IS_FREE = "Results are matched to calls by id, so their order is free."
-EMPTY_IS_ALLOWED = "Only a result flagged `is_error` needs content, though “No matches” says more."
+ORDER_IS_FREE = "Results are matched to calls by id, so they can be in any order."
+EMPTY_IS_ALLOWED = "Only a result with `is_error` needs content, although “No match” tells the model more."
 
 three_results = PredictionSpec(
     question="You answer three calls in four ways. Which two does the API reject?",
     options={
-        "`omitted` and `introduced`": ("omitted", "introduced"),
-        "`omitted` and `blank`": ("omitted", "blank"),
-        "`reversed` and `introduced`": ("reversed", "introduced"),
-        "`reversed` and `blank`": ("reversed", "blank"),
+        "`omitted` and `note first`": ("omitted", "note first"),
+        "`omitted` and `empty text`": ("omitted", "empty text"),
+        "`reversed` and `note first`": ("reversed", "note first"),
+        "`reversed` and `empty text`": ("reversed", "empty text"),
     },
     topic="review.3",
     rests_on=["API"],
     judge=lambda seen: tuple(name for name, outcome in seen.value.items() if is_rejection(outcome)),
     explanation=(
-        "Every call needs a result, even one that found nothing, so leaving it out is a 400. The "
-        "results must also open the message: behind a note, they count as missing.\n\n"
-        "Send all of them in one user message. The API tolerates several in a row, but that history "
-        "teaches the model to stop batching. Notebooks 6 and 8 have more."
+        "Every call needs a result, even one that found nothing. The results must also come first in their "
+        "message: after a note, they count as missing. See notebooks 6 and 8."
     ),
     misconceptions={
-        ("reversed", "introduced"): ORDER_IS_FREE,
-        ("omitted", "blank"): EMPTY_IS_ALLOWED,
-        ("reversed", "blank"): f"{ORDER_IS_FREE} {EMPTY_IS_ALLOWED}",
+        ("reversed", "note first"): ORDER_IS_FREE,
+        ("omitted", "empty text"): EMPTY_IS_ALLOWED,
+        ("reversed", "empty text"): f"{ORDER_IS_FREE} {EMPTY_IS_ALLOWED}",
     },
     sources=TOOL_CALLS,
 )
 
 after_pause = PredictionSpec(
-    question="After `pause_turn`, which follow-up gets the whole question answered?",
+    question="The reply stops with `pause_turn`. Which follow-up gets the whole question answered?",
     options={
-        "The last question and the paused turn": "question",
-        "The chat, the paused turn and a result": "result",
-        "The chat, the paused turn and a nudge": "nudge",
-        "The chat and the paused turn alone": "chat",
+        "The last question, then the paused reply": "question",
+        "The whole chat, then the paused reply": "chat",
+        'The chat, the paused reply and "Go on."': "go on",
+        "The chat, the reply and a search result": "result",
     },
     topic="review.4",
     rests_on=["API", "staged"],
     judge=the_only_one(lambda answer: "Ada" in answer),
     explanation=(
-        "The server reached its limit of tool rounds for one request. Append the paused reply as it "
-        "came, keep the tools, and send again: the server finishes its open search and the model goes "
-        "on. Notebook 13 has more."
+        "The server's own loop reached its cap. Append the paused reply unchanged, keep the tools, and send "
+        "the whole history again. The server then finishes its search, and the model continues. See "
+        "notebook 13."
     ),
     misconceptions={
-        "question": "The searches do resume, but the server kept nothing. The earlier turns are gone.",
-        "result": "That id is the server's. A `tool_result` can only answer a `tool_use`.",
-        "nudge": "A user's message ends the turn while a search is still open, and the API rejects that.",
+        "question": "The searches do continue, but the server stored nothing. The earlier turns are lost.",
+        "result": "That id belongs to the server. A `tool_result` can only answer a `tool_use`.",
+        "go on": "A user message ends the turn while a search has no result, and the API rejects that.",
     },
     sources=SERVER_TOOLS,
 )
 
 empty_reply = PredictionSpec(
-    question="Some replies to tool results are an empty `end_turn`. What cures it?",
+    question="Since a release, some results get an `end_turn` with no text. What fixes new chats?",
     options={
-        "Raise `max_tokens` back to 4,000": "limit",
-        "Move the reminder into `system`": "system",
-        "Send the same request once more": "again",
-        "Fall back as you do on a refusal": "fallback",
+        "Raise `max_tokens` from 500 to 4,000": "limit",
+        "Send the same request a second time": "again",
+        "Use a fallback model for that request": "fallback",
+        "Move the style reminder into `system`": "system",
     },
     topic="review.5",
     rests_on=["staged"],
     judge=the_only_one(bool),
     explanation=(
-        "Text straight after a result can teach the model that the user speaks next, so it ends its "
-        "turn. The docs name this as a cause of empty replies. The staged model does it every time, "
-        "and a real one only now and then. Send results alone. Notebook 6 has more."
+        "Text directly after a result can teach the model that the user speaks next, so it ends its turn. "
+        "Send the results alone. Change `system` only for new chats: in a chat that holds thinking blocks, "
+        "current models reject the change. See notebooks 6 and 9."
     ),
     misconceptions={
-        "limit": "A reply that runs out of room stops with `max_tokens`. These stopped with `end_turn`.",
-        "fallback": "A refusal has a stop reason of its own, and another model gets the same history.",
-        "again": "The model has decided that its turn is over. The same request gives it the same cue.",
+        "limit": "A reply that reaches the limit stops with `max_tokens`. These stopped with `end_turn`.",
+        "fallback": "That is for the stop reason `refusal`. Another model would get the same history.",
+        "again": "The model has decided that its turn is over, and the request has not changed.",
     },
+    evidence="The documentation names this cause. The staged model does it always, and a real one sometimes.",
     sources=STOP_REASONS,
 )
 
 two_kinds_of_tool = PredictionSpec(
-    question="A reply calls web search and `get_order`. Which gets a result from you?",
+    question="A reply uses web search and `get_order`. For which do you send a `tool_result`?",
     options={
-        "Only the call to web search": "search",
-        "Both of the calls, in order": "both",
-        "Only the call to `get_order`": "order",
-        "Neither one of the two calls": "neither",
+        "Only for the web search": "search",
+        "For both, in their order": "both",
+        "Only for the order lookup": "order",
+        "For neither of the two": "neither",
     },
     topic="review.6",
     rests_on=["API", "staged"],
     judge=the_only_one(lambda outcome: not is_rejection(outcome)),
     explanation=(
-        "A `server_tool_use` block was run by the API, and its result is already in the reply. A "
-        "`tool_use` block is a request to your code. Send the whole reply back, and answer only your "
-        "own. Notebook 13 has more."
+        "The API runs a `server_tool_use` block, and here its result is already in the reply. Your code "
+        "runs a `tool_use` block. Send the whole reply back, and answer only your own calls. See notebook 13."
     ),
     misconceptions={
-        "search": "The search has its result already, and your own call is left without one.",
-        "both": "The API answered its own call. Your second answer matches no `tool_use`.",
+        "search": "The search already has its result, and your own call is left without one.",
+        "both": "The API answered its own call. Your result for it matches no `tool_use`.",
         "neither": "The API cannot run your code. It stopped with `tool_use`, and is waiting for you.",
     },
     sources=SERVER_TOOLS,
 )
 
-HISTORY_IS_INPUT = "The history still grows and is still input. Caching and compaction only lower the cost."
-CALLS_ARE_CHECKED = "The Agent SDK adds checks: allow and deny lists, permission modes and hooks."
-
 agent_sdk = PredictionSpec(
-    question="You replace your loop with the Agent SDK. Which two things are now true?",
+    question="You replace your loop with the Agent SDK. Which job is still yours?",
     options={
-        "Old turns cost nothing, and file tools are built in": ("free", "tools"),
-        "It runs the loop, and file tools are built in": ("rounds", "tools"),
-        "It runs the loop, and no call can be blocked": ("rounds", "unchecked"),
-        "Old turns cost nothing, and no call can be blocked": ("free", "unchecked"),
+        "Appending each result to the history": "history",
+        "Reading why the run ended": "ending",
+        "Writing tools that read and edit files": "tools",
+        "Sending the next request": "requests",
     },
     topic="review.7",
-    judge=lambda _: ("rounds", "tools"),
+    judge=lambda _: "ending",
     explanation=(
-        "The Agent SDK runs the loop behind Claude Code: it calls the model, runs the tools and feeds "
-        "the results back until the task is done. It comes with tools such as `Read`, `Edit`, `Grep` "
-        "and `Bash`. Underneath are the requests that you have been writing, so the clinic still applies."
+        "The Agent SDK sends the requests, runs the tools and keeps the history. But a run can still end at "
+        "a limit or with a refusal. Read the `subtype` and `stop_reason` of its `ResultMessage` before you "
+        "use the `result`. See the end of the capstone."
     ),
     misconceptions={
-        ("free", "tools"): HISTORY_IS_INPUT,
-        ("rounds", "unchecked"): CALLS_ARE_CHECKED,
-        ("free", "unchecked"): f"{HISTORY_IS_INPUT} {CALLS_ARE_CHECKED}",
+        "history": "The SDK keeps the history in a session, which you can resume.",
+        "tools": "It has built-in tools for files and the shell, such as `Read`, `Edit` and `Bash`.",
+        "requests": "`query()` runs the whole loop, until the model stops calling tools.",
     },
+    evidence="No code was run. The answer comes from the Agent SDK's documentation.",
     sources={"How the agent loop works": "https://code.claude.com/docs/en/agent-sdk/agent-loop"},
 )
 
 blank_records = PredictionSpec(
-    question="A job finished, and saved two empty records. Which alarm would have gone off?",
+    question="A safety policy stopped two of four replies after a few words. Which check finds them?",
     options={
-        "One on an unexpected stop reason": "reason",
-        "One on any exception from the SDK": "except",
-        "One on a block that has `is_error`": "flag",
-        "One on a request that was retried": "retry",
+        "`stop_details` has a value": "details",
+        "The SDK raises an exception": "exception",
+        "The reply has no text": "empty",
+        "A block has `is_error` set": "is_error",
     },
     topic="review.8",
-    rests_on=["SDK", "staged"],
+    rests_on=["API", "staged"],
     judge=the_only_one(bool),
     explanation=(
-        "Those replies were refusals: a 200 with `stop_reason` set to `refusal`, and a category in "
-        "`stop_details`. Give that its own branch. Discard the reply, then try a fallback model or "
-        "pass the document to a person. Notebooks 14 and 17 have more."
+        "A refusal is a 200. Its `stop_reason` is `refusal`, which is the field to branch on, and "
+        "`stop_details` gives the category. Discard its text. Then try a fallback model, or pass the "
+        "document to a person. See notebook 14."
     ),
     misconceptions={
-        "except": "The SDK raises on a failed request. These succeeded, so there is nothing to catch.",
-        "flag": "`is_error` is something that you send about a tool. No tool was called here.",
-        "retry": "The SDK retries busy servers and dropped connections. It never retries a 200.",
+        "exception": "The request succeeded, so the status is 200 and the SDK raises nothing.",
+        "is_error": "`is_error` is a field that you send about a tool. The API does not use it in a refusal.",
+        "empty": "Only a refusal before any output is empty. These kept the words that came first.",
     },
     sources={"Refusals and fallback": DOCS + "build-with-claude/refusals-and-fallback"},
 )
 
+new_system_prompt = PredictionSpec(
+    question="After you edit the system prompt, saved chats get a 400. Which change lets them continue?",
+    options={
+        "Remove the oldest question and its answer": "trim",
+        "Add the old prompt after the new one": "both",
+        "Remove the model's thinking blocks": "thinking",
+        "Remove the model's earlier text blocks": "text",
+    },
+    topic="review.9",
+    rests_on=["API"],
+    judge=the_only_one(lambda outcome: not is_rejection(outcome)),
+    explanation=(
+        "On current models, a thinking block is valid only with the same `system`, tools and earlier "
+        "messages. If you change any of those, or trim the history, remove all the thinking too. To keep "
+        "the thinking, let saved chats use their old prompt. See notebook 15."
+    ),
+    misconceptions={
+        "trim": "That is one more change to what came before the thinking that remains.",
+        "both": "The prompt must be the same as before. Adding to it is also a change.",
+        "text": "Text is not signed, so it is not the cause. Removing it changes the history even more.",
+    },
+    sources={
+        "Changing instructions": DOCS + "build-with-claude/preserved-thinking/change-tools-or-instructions"
+    },
+)
 
 CARDS = [
     Card(
         ["review.7"],
-        "You move to the Agent SDK, and a long session still gets dearer with each turn. Why?",
-        "It runs the same loop for you and brings its own tools. "
-        "The history still grows, and is still input.",
-    )
+        "The Agent SDK runs the loop for you. What must your code still check?",
+        "Why the run ended. Read `subtype` and `stop_reason` before you use `result`.",
+    ),
+    Card(
+        ["review.9"],
+        "You release a new system prompt, and saved chats get a 400 about a signature. Name two fixes.",
+        "Let saved chats keep their old prompt, or remove every thinking block from them.",
+    ),
 ]
