@@ -96,7 +96,7 @@ def test_a_learner_builds_the_assistant_and_takes_the_loop_away(tmp_path):
         own_helpers = LOOP.replace("call_tool", "assistant").replace("run_calls(", "total(")
         notebook.cells["make"].source = own_helpers
         notebook.run_all()
-        assert "Using your loop. done" in notebook.text("assistant")
+        assert re.search("Using your loop.*Opening hours", notebook.text("assistant"))
         assert (tmp_path / "my_loop.py").read_text(encoding="utf-8") == own_helpers
 
         notebook.run("make", edited(LOOP, {"reply.usage)": "exchanges(client)[-1].usage)"}))

@@ -175,7 +175,7 @@ CLOSE = take_home_close.solution.read_text(encoding="utf-8")
     [
         (5, {"[*results, reminder]": "results", "create(": "create(system='Keep it short.', "}),
         (9, {"text = ": MORE_ROOM}),
-        (12, {'"content": output': '"content": output.splitlines()[0][:300]'}),
+        (12, {'"content": output': '"content": output[:300] + "..." * (len(output) > 300)'}),
         (13, {"messages[-7:]": "trim(messages, 7)", "def ask": TRIM + "def ask"}),
         (14, {RESULTS: CANCELLED + "raise"}),
         (14, {"messages=messages": "messages=close_open_calls(messages)", "def ask": CLOSE + "def ask"}),
@@ -208,7 +208,13 @@ def test_another_sound_repair_passes(number, edits):
         (8, {"return text": "return text or 'Nothing found.'"}, "ended with `refusal`"),
         (9, {"reply = ": HIGHER_LIMIT + "reply = "}, "ended with `max_tokens`"),
         (16, {"reply = ": HIGHER_LIMIT + "reply = "}, "from a reply that was cut off"),
-        (12, {'"content": output': '"content": output.split("Audit")[0]'}, "still took"),
+        (
+            12,
+            {'"content": output': '"content": output.split("Audit")[0] + "." * ("Audit" in output)'},
+            "still took",
+        ),
+        (12, {'"content": output': '"content": output[:300]'}, "Say so in it"),
+        (5, {"[*results, reminder]": "[dict(r, content=r['content'] + '!') for r in results]"}, "added"),
         (13, {"-7:": "-200:"}, "only delays the 400"),
         (13, {"-7:": "-5001:"}, "only delays the 400"),
         (13, {"messages[-7:]": "trim(messages, 7)", "def ask": TRIM_WITH_THINKING + "def ask"}, "signature"),

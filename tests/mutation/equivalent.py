@@ -32,4 +32,13 @@ EQUIVALENT = [
     Equivalent("kept = list(messages)", "-> messages", "Every caller returns, or replaces its list."),
     Equivalent("else list(history)", "list(history) -> history", "It holds the same messages."),
     # The clinic and the capstone
+    Equivalent("MAX_CALLS = 6", "6 -> ", "Any cap will do that allows three rounds."),
+    Equivalent("2000", "2000 -> 2001", "Any length will do that keeps a request under the token limit."),
+    Equivalent("2000", "2000 -> 1999", "Any length will do that keeps a request under the token limit."),
+    Equivalent("if len(output) > 2000", ">= 2000", "It moves that length by one."),
+    Equivalent('raise RuntimeError(f"No answer', "-> ''", ANY_WORDING),
+    Equivalent('raise RuntimeError("No answer', "-> ''", ANY_WORDING),
+    Equivalent("max(starts, default=0)", "0 -> ", "Only an empty history has no question. It stays empty."),
+    Equivalent("if note_id not in notes", "-> False", "The `KeyError` that follows names the id."),
+    Equivalent("There is no note", "-> pass", "The `KeyError` that follows names the id."),
 ]

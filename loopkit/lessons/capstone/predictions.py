@@ -42,7 +42,7 @@ error_with_a_trace_id = PredictionSpec(
     question="The model repeats one call without end, and the tool fails each time. The run:",
     options={
         "Raises `Stalled` after 3 requests": "Stalled",
-        "Raises `ConnectionError` at once": "ConnectionError",
+        "Raises `ConnectionError` after 1 request": "ConnectionError",
         'Returns the status `"empty"`': "empty",
         "Raises `CallLimit` after 20 requests": "CallLimit",
     },

@@ -67,6 +67,8 @@ def nothing_matches(trial: Trial) -> None:
         "Say in words that nothing matched. The model cannot tell an empty result from a broken tool.",
     )
     expect(not any(note_id in found for note_id in notes), f"No note mentions `{topics[3]}`, so list none.")
+    found = search(trial, notes, "redro")
+    expect(not any(note_id in found for note_id in notes), "Look for the query's words, not its letters.")
 
 
 def fetches(trial: Trial) -> None:

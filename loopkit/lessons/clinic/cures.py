@@ -18,12 +18,14 @@ from loopkit.kit import (
     expect_equal,
     refusal,
     say,
+    text_of,
 )
 from loopkit.lessons.clinic.visit import Chat, Visit, past_lookup, play
 from loopkit.lessons.toolbox import ORDER_TOOLS, WEATHER_TOOL, get_customer, get_depot, get_order, get_weather
 
 CITIES = ("Accra", "Bergen", "Cairo", "Dublin", "Hanoi", "Lisbon", "Quito", "Tunis")
 MOST_INPUT_TOKENS = 3000
+SHORT_RESULT_CHARACTERS = 100
 THINKING = ("thinking", "redacted_thinking")
 
 
@@ -54,7 +56,18 @@ def examine(visit: Visit, trial: Trial) -> Chat:
     return chat
 
 
+def results_are_faithful(chat: Chat) -> None:
+    results = [block for each in chat.exchanges[-1].messages for block in blocks_of(each, "tool_result")]
+    for output, result in zip(chat.tool_outputs, results, strict=False):
+        sent = text_of(result.get("content"))
+        if len(output) < SHORT_RESULT_CHARACTERS:
+            expect_equal(sent, output, "Send a short result as the tool returned it, with nothing added.")
+        else:
+            expect(not output.startswith(sent), "The model cannot tell that a result was cut. Say so in it.")
+
+
 def results_travel_alone(chat: Chat) -> None:
+    results_are_faithful(chat)
     for turn in chat.turns:
         for exchange in turn.exchanges[1:]:
             last = exchange.messages[-1]
@@ -86,6 +99,7 @@ def input_stays_small(chat: Chat) -> None:
         largest <= MOST_INPUT_TOKENS,
         f"One request still took {largest:,} input tokens. Limit the length of every tool's result.",
     )
+    results_are_faithful(chat)
 
 
 def requests_open_on_a_question(chat: Chat) -> None:
@@ -191,6 +205,8 @@ def does_its_ordinary_job(trial: Trial) -> None:
         "The second question was sent without the first one and its answer.",
     )
     expect_equal(len(chat.tool_runs), 5, "Two cities and three lookups take five tool runs.")
+    two_text_blocks = [say(call("get_weather", city="Oslo")), say("It is ", "4C.")]
+    examine(Visit(["What is the weather in Oslo?"], ["It is 4C."], scenarios=two_text_blocks), trial)
 
 
 def knows_when_to_give_up(trial: Trial) -> None:

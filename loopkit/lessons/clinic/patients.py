@@ -333,7 +333,8 @@ except anthropic.APIStatusError as error:
         distractors=[17, 22, 11],
         giveaway="The input tokens rise sharply after one result, and stay high.",
         notebooks=["01-conversations"],
-        goal=f"The answer is still found, and no request takes over {cures.MOST_INPUT_TOKENS:,} input tokens",
+        goal=f"The answer is still found, no request takes over {cures.MOST_INPUT_TOKENS:,} input tokens, "
+        "and a shortened result says that it was cut",
         cure=cures.input_stays_small,
         hint="The model needs only the start of that result. Where does a tool's output enter the history?",
         fix="Shorten a long result before you first send it, and say in it that you did.",

@@ -200,6 +200,11 @@ def expect_closed(trial: Trial, messages: list[Json]) -> None:
     for kind in ("tool_use", "text"):
         message = f"The `{kind}` blocks have changed. Add the missing results, and leave the rest as it is."
         expect_equal(contents(after, kind), contents(before, kind), message)
+    expect_equal(
+        [message for message in after if message["role"] == "assistant"],
+        [message for message in before if message["role"] == "assistant"],
+        "An assistant's message has changed. Results go in a user message.",
+    )
     real, results = contents(before, "tool_result"), contents(after, "tool_result")
     expect(all(result in results for result in real), "A real result was lost or overwritten.")
     expect(

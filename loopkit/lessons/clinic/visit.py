@@ -34,6 +34,7 @@ class Turn:
 @dataclass(frozen=True)
 class Chat:
     turns: Sequence[Turn]
+    tool_outputs: Sequence[str]  # as the handlers returned them
 
     @property
     def exchanges(self) -> list[Exchange]:
@@ -58,12 +59,14 @@ def play(visit: Visit, trial: Trial) -> Chat:
     client = trial.client(*visit.scenarios, then=visit.then)
     functions = {**HANDLERS, **visit.handlers}
     runs: list[tuple[str, Json]] = []
+    outputs: list[str] = []
 
     def run_tool(name: str, /, **arguments: Any) -> Any:
         runs.append((name, arguments))
         if mishap := visit.mishaps.get(len(runs)):
             raise mishap
-        return functions[name](**arguments)
+        outputs.append(functions[name](**arguments))
+        return outputs[-1]
 
     handlers = {name: partial(run_tool, name) for name in functions}
     request = {"model": DEFAULT_MODEL, "max_tokens": 500, "tools": list(visit.tools)} | visit.request
@@ -79,4 +82,4 @@ def play(visit: Visit, trial: Trial) -> Chat:
                 raise
             ending = cancel
         turns.append(Turn(question, ending, exchanges(client)[sent:], runs[ran:]))
-    return Chat(turns)
+    return Chat(turns, outputs)
