@@ -52,9 +52,8 @@ def _live(settings: Settings, client_class: type) -> dict[str, Any]:
     if not find_model(settings.model):
         simulated.stand_ins.add(settings.model)
     KERNEL_BUDGET.limit_usd = settings.budget_usd
-    server = (
-        "the real API" if settings.base_url == REAL_API else httpx2.URL(settings.base_url).netloc.decode()
-    )
+    host = httpx2.URL(settings.base_url).netloc.decode()
+    server = "the real API" if settings.base_url == REAL_API else host
     print(
         f"Live mode: requests go to {settings.model} at {server} with the key from {settings.key_source}. "
         f"This kernel may spend ${settings.budget_usd:g}. Staged cells, widgets and checks stay simulated.\n"

@@ -38,9 +38,7 @@ class Meter(httpx2.SyncByteStream, httpx2.AsyncByteStream):
             raise
 
     def watch(self, response: httpx2.Response) -> None:
-        self.exchange.status = response.status_code
-        self.exchange.simulated = "loopkit-simulated" in response.headers
-        self.exchange.scenario = response.headers.get("loopkit-scenario")
+        self.exchange.note_response(response.status_code, response.headers)
         self.source: Any = response.stream
         response.stream = self
 

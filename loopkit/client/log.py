@@ -3,7 +3,7 @@
 import json
 import sys
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -61,6 +61,10 @@ class Exchange:
     @property
     def cost_usd(self) -> float:
         return cost_usd(self.response.get("model", ""), self.usage) if self.usage else 0.0
+
+    def note_response(self, status: int, headers: Mapping[str, str], body: bytes = b"") -> None:
+        self.status, self.received = status, body
+        self.simulated, self.scenario = "loopkit-simulated" in headers, headers.get("loopkit-scenario")
 
     def __repr__(self) -> str:
         return f"<Exchange {self.status or 'dropped'}: {self.stop_reason or self.error}>"

@@ -8,7 +8,7 @@ import httpx2
 from anthropic import Anthropic
 
 from loopkit.client.log import Exchange, keep, log_of
-from loopkit.simulator import DEFAULT_MODEL, ConnectionDropped, Scenario, Simulator
+from loopkit.simulator import DEFAULT_MODEL, ConnectionDropped, Json, Scenario, Simulator
 
 # Naming both keeps the SDK from reading a real key or address from the environment.
 NO_CREDENTIALS: dict[str, Any] = {"api_key": "simulated", "base_url": "http://simulator.invalid"}
@@ -50,14 +50,9 @@ class Simulating:
         except ConnectionDropped as dropped:
             exchange.scenario = "dropped_connection"
             raise httpx2.RemoteProtocolError(DROPPED, request=request) from dropped
-        exchange.status, exchange.received, exchange.scenario = answer.status, answer.body, answer.scenario
-        response = httpx2.Response(
-            answer.status, headers=answer.headers, content=answer.body, request=request
-        )
-        if answer.drops:
-            response = httpx2.Response(
-                200, headers=answer.headers, stream=BrokenBody(answer.body), request=request
-            )
+        exchange.note_response(answer.status, answer.headers, answer.body)
+        content: Json = {"stream": BrokenBody(answer.body)} if answer.drops else {"content": answer.body}
+        response = httpx2.Response(answer.status, headers=answer.headers, request=request, **content)
         response.elapsed = timedelta()
         return response
 

@@ -24,6 +24,7 @@ from loopkit.simulator import (
     input_tokens,
     merge_readable,
     too_large,
+    too_long,
     unchecked_parts,
 )
 
@@ -90,8 +91,7 @@ def _rejections(request: Json, merged: MergedRequest, bare: bool) -> Iterator[Fa
         if fault.rule != "unknown_model" and not (bare and about_the_rest):
             yield fault
     if merged.model and not found and (tokens := input_tokens(request)) > merged.model.context_window:
-        message = f"prompt is too long: {tokens} tokens > {merged.model.context_window} maximum"
-        yield Fault("prompt_too_long", "messages", message)
+        yield Fault("prompt_too_long", "messages", too_long(tokens, merged.model.context_window).message)
 
 
 def _findings(merged: MergedRequest, rejections: list[Fault], number: int | None) -> Iterator[Finding]:

@@ -39,11 +39,7 @@ class Traffic(Simulator):
         if path != "/v1/messages" or exchange.request.get("thread") or self.has_seen_enough:
             return Simulator(then=scenarios.bad_request()).handle(method, path, headers, body)
         response = self._stage(exchange).handle(method, path, headers, body)
-        exchange.status, exchange.received, exchange.scenario = (
-            response.status,
-            response.body,
-            response.scenario,
-        )
+        exchange.note_response(response.status, response.headers, response.body)
         self.log.append(exchange)
         self.last_request_at = time.monotonic()
         if response.status != 200:

@@ -18,4 +18,12 @@ from loopkit.simulator.validation.faults import (
 from loopkit.simulator.validation.fields import tool_type
 from loopkit.simulator.validation.merged_request import MergedRequest
 from loopkit.simulator.validation.parameter_rules import SAMPLING_PARAMETERS
-from loopkit.simulator.wire import MAX_BODY_BYTES, ApiError, ConnectionDropped, Json, Response, too_large
+from loopkit.simulator.wire import (
+    MAX_BODY_BYTES,
+    ApiError,
+    ConnectionDropped,
+    Json,
+    Response,
+    too_large,
+    too_long,
+)

@@ -4,7 +4,6 @@ import itertools
 import logging
 from collections import deque
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 from pydantic_core import from_json, to_json
 
@@ -12,7 +11,7 @@ from loopkit.simulator.cache import PromptCache
 from loopkit.simulator.count import input_tokens
 from loopkit.simulator.scenarios import NAMED, Scenario, normal
 from loopkit.simulator.stream import as_event_stream
-from loopkit.simulator.validation.faults import HALF_A_CHARACTER, faults
+from loopkit.simulator.validation.faults import HALF_A_CHARACTER, NOT_JSON, faults
 from loopkit.simulator.wire import MAX_BODY_BYTES, ApiError, ConnectionDropped, Json, Response, too_large
 
 MESSAGES, COUNT_TOKENS = "/v1/messages", "/v1/messages/count_tokens"
@@ -55,10 +54,8 @@ class Simulator:
                 self._cache.use(request, message["usage"])
             if request.get("stream"):
                 drops = failure is not None and failure.kind == "dropped"
-                return Response(
-                    200, _headers(EVENTS, staged), as_event_stream(message, failure), staged, drops
-                )
-            return Response(200, _headers(JSON, staged), to_json(message), staged)
+                return Response(200, _headers(EVENTS, staged), as_event_stream(message, failure), drops)
+            return Response(200, _headers(JSON, staged), to_json(message))
         except ApiError as error:
             return error_response(error, staged)
         except ConnectionDropped:
@@ -66,7 +63,7 @@ class Simulator:
         except Exception as bug:
             # A 500 would be retried, and would look like a staged error.
             logging.getLogger(__name__).exception(SIMULATOR_BUG)
-            return error_response(_bad_request(f"{SIMULATOR_BUG}: {bug!r}"), staged)
+            return error_response(ApiError(400, f"{SIMULATOR_BUG}: {bug!r}"), staged)
 
     def _next_scenario(self) -> Scenario:
         try:
@@ -82,7 +79,7 @@ def error_response(error: ApiError, scenario: str | None = None) -> Response:
     described: Json = {"type": error.type, "message": error.message}
     described |= {"details": error.details} if error.details else {}
     body = to_json({"type": "error", "error": described, "request_id": headers["request-id"]})
-    return Response(error.status, headers | error.headers, body, scenario)
+    return Response(error.status, headers | error.headers, body)
 
 
 def _headers(content_type: str, scenario: str | None = None) -> dict[str, str]:
@@ -98,39 +95,27 @@ def _route(method: str, path: str) -> str:
     route = path.partition("?")[0]
     if route not in (MESSAGES, COUNT_TOKENS):
         known = f"The simulator has only {MESSAGES} and {COUNT_TOKENS}."
-        raise ApiError(404, "not_found_error", f"Not found: {route[:200]} is not simulated. {known}")
+        raise ApiError(404, f"Not found: {route[:200]} is not simulated. {known}")
     if method != "POST":
-        raise ApiError(405, "invalid_request_error", "Method Not Allowed")
+        raise ApiError(405, "Method Not Allowed")
     return route
 
 
 def _valid_request(body: bytes, headers: Mapping[str, str], counting: bool) -> Json:
-    request: Json = _parse(body)
-    if isinstance(request, dict) and request.get("thread"):
-        # On this code the SDK's tool runner falls back to plain stateless requests.
-        raise ApiError(
-            400, "invalid_request_error", NO_THREADS, details={"error_code": "thread_unsupported_request"}
-        )
-    version, betas = headers.get("anthropic-version", ""), headers.get("anthropic-beta", "")
-    for fault in faults(request, version=version, counting=counting):
-        if fault.rule != "thinking_budget_too_high" or "interleaved-thinking" not in betas:
-            raise ApiError(fault.status, fault.type, fault.message)
-    if counting and any(str(tool.get("type")).startswith(UNCOUNTABLE) for tool in request.get("tools", ())):
-        raise _bad_request("Server tools are not supported in the count_tokens endpoint.")
-    return request
-
-
-def _parse(body: bytes) -> Any:
     if len(body) > MAX_BODY_BYTES:
         raise too_large()
     try:
-        return from_json(body, allow_inf_nan=False, cache_strings="keys")  # It refuses nesting past 200.
+        request: Json = from_json(body, allow_inf_nan=False, cache_strings="keys")  # It nests to 200 at most.
     except ValueError as error:
-        reason = (
-            HALF_A_CHARACTER if "hex escape" in str(error) else f"The request body is not valid JSON: {error}"
-        )
-        raise _bad_request(reason) from None
-
-
-def _bad_request(message: str) -> ApiError:
-    return ApiError(400, "invalid_request_error", message)
+        reason = HALF_A_CHARACTER if "hex escape" in str(error) else f"{NOT_JSON}: {error}"
+        raise ApiError(400, reason) from None
+    if isinstance(request, dict) and request.get("thread"):
+        # On this code the SDK's tool runner falls back to plain stateless requests.
+        raise ApiError(400, NO_THREADS, details={"error_code": "thread_unsupported_request"})
+    version, betas = headers.get("anthropic-version", ""), headers.get("anthropic-beta", "")
+    for fault in faults(request, version=version, counting=counting):
+        if fault.rule != "thinking_budget_too_high" or "interleaved-thinking" not in betas:
+            raise ApiError(fault.status, fault.message)
+    if counting and any(str(tool.get("type")).startswith(UNCOUNTABLE) for tool in request.get("tools", ())):
+        raise ApiError(400, "Server tools are not supported in the count_tokens endpoint.")
+    return request

@@ -46,10 +46,9 @@ class PromptCache:
                     marked.append(prefix._replace(ttl=ttl))  # A read renews the entry.
                     break
             for prefix in marked:
-                usage["cache_creation"][f"ephemeral_{prefix.ttl}_input_tokens"] += max(
-                    prefix.tokens - cached, 0
-                )
-                cached = max(cached, prefix.tokens)
+                written = max(prefix.tokens - cached, 0)
+                usage["cache_creation"][f"ephemeral_{prefix.ttl}_input_tokens"] += written
+                cached += written
                 self._entries.pop(prefix.digest, None)
                 self._entries[prefix.digest] = now, str(prefix.ttl)
             while len(self._entries) > MOST_ENTRIES:

@@ -8,7 +8,7 @@ from loopkit.simulator.wire import Json
 
 
 def _piece(characters: str, shortest: int, longest: int, weight: float) -> tuple[bytes, bytes, bytes, float]:
-    """Padding each run lets `bytes.count` count its pieces, several times sooner than a regex."""
+    """Padding each run lets `bytes.count` count its pieces, several times faster than a regex."""
     marks = bytes(b" x"[chr(code) in characters] for code in range(256))
     return marks, b"x" * (longest - shortest + 1) + b" ", b"x" * longest, weight
 
@@ -48,17 +48,12 @@ class Counts(dict[str, int]):
 text_tokens = Counts().__getitem__
 
 
-def history_tokens(messages: list[Json]) -> int:
-    total = 0
-    for message in messages:
-        content = message["content"]
-        total += MESSAGE + (text_tokens(content) if type(content) is str else sum(map(block_tokens, content)))
-    return total
-
-
 def input_tokens(request: Json) -> int:
     total = REQUEST + hidden_tokens(request) + sum(map(tool_tokens, request.get("tools") or ()))
-    return total + content_tokens(request.get("system")) + history_tokens(request["messages"])
+    for message in request["messages"]:
+        content = message["content"]
+        total += MESSAGE + (text_tokens(content) if type(content) is str else sum(map(block_tokens, content)))
+    return total + content_tokens(request.get("system"))
 
 
 def hidden_tokens(request: Json) -> int:
@@ -96,12 +91,9 @@ def block_tokens(block: Json) -> int:
             return content_tokens(block.get("thinking"))
         case "image" | "document":
             source = block.get("source")
-            is_text = isinstance(source, dict) and source.get("type") in ("text", "content")
-            return (
-                content_tokens(block["source"].get("data", block["source"].get("content")))
-                if is_text
-                else ATTACHMENT
-            )
+            if isinstance(source, dict) and source.get("type") in ("text", "content"):
+                return content_tokens(source.get("data", source.get("content")))
+            return ATTACHMENT
     return text_tokens(repr(block))
 
 

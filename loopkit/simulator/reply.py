@@ -10,7 +10,7 @@ from loopkit.simulator.models import Model, find_model
 from loopkit.simulator.shape import Draft
 from loopkit.simulator.validation.merged_request import merge
 from loopkit.simulator.validation.signatures import drops_misbound, misbound, sign
-from loopkit.simulator.wire import ApiError, Json
+from loopkit.simulator.wire import Json, too_long
 
 THOUGHT = "Simulated thinking: read the request, then choose between answering and using a tool."
 
@@ -25,7 +25,7 @@ def finish(draft: Draft, request: Json, context_window: int | None = None) -> Js
     window = model.context_window if context_window is None else context_window
     size = count.input_tokens(request)
     if size > window:
-        raise ApiError(400, "invalid_request_error", f"prompt is too long: {size} tokens > {window} maximum")
+        raise too_long(size, window)
 
     draft = replace(draft, blocks=_with_thinking(draft.blocks, request, model), room=window - size)
     for step in shape.STEPS:
@@ -88,12 +88,8 @@ def _with_ids(blocks: list[Json], seed: bytes) -> list[Json]:
     for index, block in enumerate(blocks):
         kind = block["type"]
         if kind == "tool_use":
-            block = {
-                "type": kind,
-                "id": _identifier("toolu", seed, index),
-                **block,
-                "caller": {"type": "direct"},
-            }
+            block = {"type": kind, "id": _identifier("toolu", seed, index), **block}
+            block["caller"] = {"type": "direct"}
         elif kind == "server_tool_use":
             block = {"type": kind, "id": _identifier("srvtoolu", seed, index), **block}
         elif kind.endswith("_tool_result") and "tool_use_id" not in block:

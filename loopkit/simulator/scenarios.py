@@ -1,4 +1,4 @@
-"""Staged outcomes, for what no request can honestly provoke. Each one answers a single request."""
+"""Staged outcomes, such as an overload or a refusal. Each one answers a single request."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from loopkit.simulator.stream import StreamFailure
 from loopkit.simulator.wire import ApiError, ConnectionDropped, Json
 
 Block = str | Json | list[Json]
+Writer = Callable[[Json], list[Json]]  # From a request to the blocks of its reply.
 
 
 @dataclass(frozen=True)
@@ -35,63 +36,51 @@ def thinking(text: str) -> Json:
 
 def search(query: str, finished: bool = True) -> list[Json]:
     """A web search on the server, with its result or left open."""
-    return (
-        [server_tools.search_call(query), server_tools.search_result(query)]
-        if finished
-        else [server_tools.search_call(query)]
-    )
+    opening = server_tools.search_call(query)
+    return [opening, server_tools.search_result(query)] if finished else [opening]
 
 
 def normal() -> Scenario:
-    """Nothing staged: a place-holder in a queue of scenarios."""
+    """Nothing staged: a placeholder in a queue of scenarios."""
     return Scenario("normal", reply)
 
 
 def say(*blocks: Block, stop_reason: str | None = None) -> Scenario:
     """The model drafts these blocks; the request's controls and limits still apply to them."""
-    return Scenario("say", lambda request: finish(Draft(_staged(blocks, request), stop_reason), request))
+    return _drafting("say", partial(_staged, blocks), stop_reason)
 
 
 def refusal(*blocks: Block, category: str | None = "general_harms") -> Scenario:
     """The model declines, after these blocks or before any output."""
-
-    def respond(request: Json) -> Json:
-        explanation = "This refusal was staged by the simulator." if category else None
-        details = {"type": "refusal", "category": category, "explanation": explanation}
-        return finish(Draft(_staged(blocks, request) if blocks else [], "refusal", details), request)
-
-    return Scenario("refusal", respond)
+    explanation = "This refusal was staged by the simulator." if category else None
+    details = {"type": "refusal", "category": category, "explanation": explanation}
+    return _drafting("refusal", partial(_staged, blocks) if blocks else lambda _: [], "refusal", details)
 
 
 def quiet_end_turn() -> Scenario:
     """The model ends its turn with nothing to say."""
-    return Scenario("quiet_end_turn", say(stop_reason="end_turn").respond)
+    return _drafting("quiet_end_turn", partial(_staged, ()), "end_turn")
 
 
 def future_stop_reason(name: str = "budget_exhausted") -> Scenario:
     """A reply that stops for a reason which no SDK knows yet."""
-    return Scenario("future_stop_reason", say("Here is what I have so far.", stop_reason=name).respond)
+    return _drafting("future_stop_reason", partial(_staged, ("Here is what I have so far.",)), name)
 
 
 def schema_failure(*blocks: Block) -> Scenario:
     """These blocks, or the usual reply, marked as having failed schema enforcement."""
-
-    def respond(request: Json) -> Json:
-        return finish(Draft(_staged_or_decided(blocks, request), "schema_enforcement_failed"), request)
-
-    return Scenario("schema_failure", respond)
+    return _drafting("schema_failure", _staged_or_decided(blocks), "schema_enforcement_failed")
 
 
 def small_window(tokens: int, *blocks: Block) -> Scenario:
     """These blocks, or the usual reply, from a model whose context window holds only this many tokens."""
-    return Scenario(
-        "small_window", lambda request: finish(Draft(_staged_or_decided(blocks, request)), request, tokens)
-    )
+    write = _staged_or_decided(blocks)
+    return Scenario("small_window", lambda request: finish(Draft(write(request)), request, tokens))
 
 
 def pause_after(searches: int) -> Scenario:
     """The server pauses the turn after this many finished searches, in place of its usual ten."""
-    return Scenario("pause_after", lambda request: finish(Draft(decide(request, searches)), request))
+    return _drafting("pause_after", lambda request: decide(request, searches))
 
 
 def later(seconds: float = 360) -> Scenario:
@@ -103,41 +92,37 @@ def rate_limit(retry_after: float = 1) -> Scenario:
     """A 429 that says how many seconds to wait."""
     message = "This request would exceed your organization's rate limit of 50 requests per minute."
     headers = {"retry-after": f"{retry_after:g}", "x-should-retry": "true"}
-    return _error("rate_limit", 429, "rate_limit_error", message, headers)
+    return _error("rate_limit", 429, message, headers)
 
 
 def overloaded() -> Scenario:
     """A 529: the API is too busy."""
-    return _error("overloaded", 529, "overloaded_error", "Overloaded")
+    return _error("overloaded", 529, "Overloaded")
 
 
 def server_error() -> Scenario:
     """A 500: the API has failed."""
-    return _error("server_error", 500, "api_error", "Internal server error")
+    return _error("server_error", 500, "Internal server error")
 
 
 def bad_request(message: str = "This 400 was staged by the simulator.") -> Scenario:
     """A 400, whatever the request holds."""
-    return _error("bad_request", 400, "invalid_request_error", message)
+    return _error("bad_request", 400, message)
 
 
 def spend_limit() -> Scenario:
     """A 400 that is not the request's fault: the account has reached the spend limit set for it."""
-    return _error(
-        "spend_limit", 400, "invalid_request_error", "You have reached your specified API usage limits."
-    )
+    return _error("spend_limit", 400, "You have reached your specified API usage limits.")
 
 
 def payment_required() -> Scenario:
     """A 402: the account has a payment problem."""
-    return _error(
-        "payment_required", 402, "billing_error", "This payment problem was staged by the simulator."
-    )
+    return _error("payment_required", 402, "This payment problem was staged by the simulator.")
 
 
 def bad_key() -> Scenario:
     """A 401: the key is wrong."""
-    return _error("bad_key", 401, "authentication_error", "invalid x-api-key")
+    return _error("bad_key", 401, "invalid x-api-key")
 
 
 def dropped_connection() -> Scenario:
@@ -158,7 +143,7 @@ def _failing_stream(kind: str, *blocks: Block, in_text: bool = False, whole: boo
     def respond(request: Json) -> Json:
         if not request.get("stream"):
             return (overloaded() if kind == "error" else dropped_connection()).respond(request)
-        return finish(Draft(_staged_or_decided(blocks, request)), request)
+        return finish(Draft(_staged_or_decided(blocks)(request)), request)
 
     return Scenario(f"stream_{kind}{'_in_text' * in_text}", respond, StreamFailure(kind, in_text, whole))
 
@@ -178,15 +163,19 @@ def _staged(blocks: tuple[Block, ...], request: Json) -> list[Json]:
     return content
 
 
-def _staged_or_decided(blocks: tuple[Block, ...], request: Json) -> list[Json]:
-    return _staged(blocks, request) if blocks else decide(request)
+def _staged_or_decided(blocks: tuple[Block, ...]) -> Writer:
+    return partial(_staged, blocks) if blocks else decide
 
 
-def _error(
-    name: str, status: int, kind: str, message: str, headers: dict[str, str] | None = None
+def _drafting(
+    name: str, write: Writer, stop_reason: str | None = None, details: Json | None = None
 ) -> Scenario:
+    return Scenario(name, lambda request: finish(Draft(write(request), stop_reason, details), request))
+
+
+def _error(name: str, status: int, message: str, headers: dict[str, str] | None = None) -> Scenario:
     def respond(request: Json) -> Json:
-        raise ApiError(status, kind, message, dict(headers or {}))
+        raise ApiError(status, message, dict(headers or {}))
 
     return Scenario(name, respond)
 

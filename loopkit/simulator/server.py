@@ -65,10 +65,9 @@ async def _serve_for_ever(port: int, shared: Simulator) -> None:
         return staged_simulator(names.split(","))
 
     def dispatch(path: str) -> tuple[Simulator, str]:
-        staged = STAGED_PATH.fullmatch(path)
-        return (
-            (own_simulator(staged["names"], staged["client"]), staged["route"]) if staged else (shared, path)
-        )
+        if staged := STAGED_PATH.fullmatch(path):
+            return own_simulator(staged["names"], staged["client"]), staged["route"]
+        return shared, path
 
     _say(BANNER.format(url=listen(port, dispatch, _say)[1]))
     await asyncio.Event().wait()
@@ -110,7 +109,7 @@ class _Handler(RequestHandler):
                 await self.flush()
                 raise ConnectionDropped
         except ValueError as unknown_scenario:
-            self._send(error_response(ApiError(404, "not_found_error", str(unknown_scenario))))
+            self._send(error_response(ApiError(404, str(unknown_scenario))))
         except ConnectionDropped:
             self._log_line("connection dropped (staged)")
             self.detach().close()
@@ -119,17 +118,14 @@ class _Handler(RequestHandler):
 
     def write_error(self, status_code: int, **_: Any) -> None:
         """Tornado's own refusals, such as an unknown method, in the API's format."""
-        self._send(
-            error_response(ApiError(status_code, "invalid_request_error", HTTPStatus(status_code).phrase))
-        )
+        self._send(error_response(ApiError(status_code, HTTPStatus(status_code).phrase)))
 
     def _send(self, response: Response) -> None:
         self.set_status(response.status)
         for name, value in response.headers.items():
             self.set_header(name, value)
-        self.set_header(
-            "content-length", len(response.body) + response.drops
-        )  # A missing byte shows a break.
+        promised = len(response.body) + response.drops  # A byte that never comes shows the client a break.
+        self.set_header("content-length", promised)
         self.write(response.body)
         self._log_line(_summary(response))
 

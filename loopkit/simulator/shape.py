@@ -7,6 +7,8 @@ from loopkit.simulator import count
 from loopkit.simulator.decide import decide, forced_calls
 from loopkit.simulator.wire import Json
 
+PROSE = ("text", "thinking")
+
 
 @dataclass(frozen=True)
 class Draft:
@@ -17,21 +19,31 @@ class Draft:
     room: int = 0  # What the input leaves of the context window.
     cut_at: int | None = None  # The limit that cut the reply, in tokens.
 
+    @property
+    def has_staged_ending(self) -> bool:
+        """Such as a refusal. It overrides tool_choice."""
+        return self.stop_reason not in (None, "end_turn", "tool_use")
+
 
 def apply_tool_choice(draft: Draft, request: Json) -> Draft:
     choice = request.get("tool_choice")
     if not choice:
         return draft
-    for rule in (_forbid_calls, _force_a_call, _keep_one_call):
-        draft = rule(draft, choice, request)
+    if choice["type"] == "none" and _calls(draft):
+        if draft.has_staged_ending:
+            return replace(draft, blocks=[block for block in draft.blocks if block["type"] in PROSE])
+        return Draft(decide(request | {"tools": []}), room=draft.room)
+    if choice["type"] in ("any", "tool"):
+        draft = _force_a_call(draft, choice.get("name"), request)
+    calls = [index for index, block in enumerate(draft.blocks) if block["type"] == "tool_use"]
+    if choice.get("disable_parallel_tool_use") and len(calls) > 1:
+        return replace(draft, blocks=draft.blocks[: calls[0] + 1])
     return draft
 
 
 def apply_stop_sequences(draft: Draft, request: Json) -> Draft:
     """The match that is complete first ends the text, wherever it stands in a word or in the list."""
-    sequences = request.get("stop_sequences")
-    if not sequences:
-        return draft
+    sequences = request.get("stop_sequences") or ()
     for index, block in enumerate(draft.blocks):
         text = block["text"] if block["type"] == "text" else ""
         if matches := [(text.find(each) + len(each), each) for each in sequences if each and each in text]:
@@ -64,35 +76,13 @@ def _calls(draft: Draft) -> list[Json]:
     return [block for block in draft.blocks if block["type"] in ("tool_use", "server_tool_use")]
 
 
-def _forbid_calls(draft: Draft, choice: Json, request: Json) -> Draft:
-    if choice["type"] != "none" or not _calls(draft):
-        return draft
-    if draft.stop_reason not in (None, "end_turn", "tool_use"):  # A staged ending, such as a refusal, stays.
-        return replace(
-            draft, blocks=[block for block in draft.blocks if block["type"] in ("text", "thinking")]
-        )
-    return Draft(decide(request | {"tools": []}), room=draft.room)
-
-
-def _force_a_call(draft: Draft, choice: Json, request: Json) -> Draft:
+def _force_a_call(draft: Draft, name: str | None, request: Json) -> Draft:
     """The API writes the opening of the call for the model, so nothing can come before it."""
-    if choice["type"] not in ("any", "tool"):
-        return draft
-    name = choice.get("name")
     if calls := [call for call in _calls(draft) if name in (None, call["name"])]:
         if any(block["type"].endswith(("_tool_result", "server_tool_use")) for block in draft.blocks):
-            calls = list(dropwhile(lambda block: block["type"] in ("text", "thinking"), draft.blocks))
+            calls = list(dropwhile(lambda block: block["type"] in PROSE, draft.blocks))
         return replace(draft, blocks=calls)
-    if draft.stop_reason not in (None, "end_turn", "tool_use"):
-        return draft  # A staged ending, such as a refusal, overrides a forced tool_choice.
-    return Draft(forced_calls(request, name), room=draft.room)
-
-
-def _keep_one_call(draft: Draft, choice: Json, request: Json) -> Draft:
-    if not choice.get("disable_parallel_tool_use"):
-        return draft
-    calls = [index for index, block in enumerate(draft.blocks) if block["type"] == "tool_use"]
-    return replace(draft, blocks=draft.blocks[: calls[0] + 1]) if len(calls) > 1 else draft
+    return draft if draft.has_staged_ending else Draft(forced_calls(request, name), room=draft.room)
 
 
 def _cut(draft: Draft, limit: int, reason: str) -> Draft:
@@ -112,7 +102,7 @@ def _cut(draft: Draft, limit: int, reason: str) -> Draft:
 def _beginning(block: Json, left: int, size: int) -> list[Json]:
     """As much of a block as was written when the tokens ran out."""
     kind = block["type"]
-    if kind in ("text", "thinking"):
+    if kind in PROSE:
         length = min(len(block[kind]) * left // size, len(block[kind]) - 1)
         return [block | {kind: block[kind][:length].rstrip()}]
     if kind != "tool_use":

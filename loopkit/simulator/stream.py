@@ -29,9 +29,8 @@ def _events(message: Json, failure: StreamFailure | None) -> Iterator[Json]:
     yield {"type": "message_start", "message": opening}
     if failure:
         kinds = ("text",) if failure.in_text else ("text", *CALLS)
-        content = content[
-            : max((n for n, block in enumerate(content, 1) if block["type"] in kinds), default=0)
-        ]
+        ends = [end for end, block in enumerate(content, 1) if block["type"] in kinds]
+        content = content[: max(ends, default=0)]
     for index, block in enumerate(content):
         is_last = index == len(content) - 1
         cut_off = is_last and message["stop_reason"] == "max_tokens" and block["type"] in CALLS
@@ -63,11 +62,9 @@ def _split(block: Json, halved: bool, cut_off: bool) -> tuple[Json, list[Json]]:
         empty: Json = {"text": "", "citations": []} if cited else {"text": ""}
         return empty, cited + pieces("text_delta", "text", block["text"])
     if block["type"] == "thinking":
+        thoughts = pieces("thinking_delta", "thinking", block["thinking"])
         signed = {"type": "signature_delta", "signature": block["signature"]}
-        return {"thinking": "", "signature": ""}, [
-            *pieces("thinking_delta", "thinking", block["thinking"]),
-            signed,
-        ]
+        return {"thinking": "", "signature": ""}, [*thoughts, signed]
     if block["type"] in CALLS:
         arguments = to_json(block["input"]).decode() if block["input"] else ""
         if cut_off and arguments:

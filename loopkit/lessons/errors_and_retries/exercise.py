@@ -54,7 +54,7 @@ class StagedInterrupt(KeyboardInterrupt):
 
 def failure(status: int, headers: dict[str, str] | None = None) -> Scenario:
     def respond(request: Json) -> Json:
-        raise ApiError(status, "api_error", f"This {status} was staged by the simulator.", headers or {})
+        raise ApiError(status, f"This {status} was staged by the simulator.", headers or {})
 
     return Scenario("error", respond)
 

@@ -53,7 +53,5 @@ def bad_cache_marks(merged: MergedRequest) -> Iterator[Violation]:
         if block.get("text") == "" and where != "cache_control":
             yield where, f"{where}.text: cache_control cannot be set for empty text blocks"
         elif block.get("defer_loading"):
-            yield (
-                where,
-                f"Tool '{block.get('name')}' cannot have both defer_loading=true and cache_control set.",
-            )
+            problem = "cannot have both defer_loading=true and cache_control set."
+            yield where, f"Tool '{block.get('name')}' {problem}"

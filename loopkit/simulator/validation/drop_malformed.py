@@ -20,9 +20,8 @@ def drop_malformed(request: Json, malformed: list[Path]) -> Json:
     """A well-formed copy in which every message, block and tool keeps its index."""
     broken = {place_of(path) for path in malformed}
     kept = {name: value for name, value in request.items() if (name,) not in broken}
-    kept["messages"] = [
-        _message(message, index, broken) for index, message in enumerate(kept.get("messages", [None]))
-    ]
+    messages = kept.get("messages", [None])
+    kept["messages"] = [_message(message, index, broken) for index, message in enumerate(messages)]
     if "tools" in kept:
         kept["tools"] = [
             _strings(tool, "name") if ("tools", index) in broken else tool
@@ -57,6 +56,5 @@ def _block(block: Any) -> Json:
 
 
 def _strings(value: Any, *names: str) -> Json:
-    return {
-        name: value[name] for name in names if isinstance(value, dict) and isinstance(value.get(name), str)
-    }
+    fields = value if isinstance(value, dict) else {}
+    return {name: fields[name] for name in names if isinstance(fields.get(name), str)}

@@ -12,7 +12,8 @@ from loopkit.simulator.validation.merged_request import MergedRequest, merge
 from loopkit.simulator.validation.schema_rules import TOOL_DOCS
 from loopkit.simulator.wire import Json
 
-HALF_A_CHARACTER = "The request body is not valid JSON: no low surrogate in string"
+NOT_JSON = "The request body is not valid JSON"
+HALF_A_CHARACTER = f"{NOT_JSON}: no low surrogate in string"
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,6 @@ class Fault:
     where: str  # In the request as sent, such as "messages.3.content.1"; `message` may count merged turns.
     message: str
     status: int = 400
-    type: str = "invalid_request_error"
 
 
 def faults(request: Any, *, version: str = "", counting: bool = False) -> Iterator[Fault]:
@@ -40,7 +40,7 @@ def faults(request: Any, *, version: str = "", counting: bool = False) -> Iterat
             yield Fault("malformed_field", _dotted(place_of(path)), f"{_dotted(path)}: {problem}")
         merged = merge(drop_malformed(request, [path for path, _ in malformed]), version)
     if merged.model is None and "model" in merged.request:
-        yield Fault("unknown_model", "model", f"model: {request['model']}", 404, "not_found_error")
+        yield Fault("unknown_model", "model", f"model: {request['model']}", 404)
     found = [
         Fault(rule.__name__, where, message)
         for rule in history_rules.RULES
@@ -57,14 +57,12 @@ def merge_readable(request: Json) -> MergedRequest:
 def unchecked_parts(merged: MergedRequest) -> list[str]:
     """What the real API checks in this request, and the rules here do not or only in part."""
     request, blocks = merged.request, merged.blocks
-    tools = request.get("tools", ())
+    tools, signatures = request.get("tools", ()), [block["signature"] for _, _, block in blocks["thinking"]]
     present = {
         **{f"`{name}`": OPTIONAL.get(name) is ANY or name == "context_management" for name in request},
         **{f"`{kind}` blocks": BLOCKS.get(kind) is ANY and found for kind, found in blocks.items()},
         **{f"the `{tool['type']}` tool": True for tool in tools if tool.get("type") not in (None, "custom")},
-        "thinking signatures": any(
-            not b["signature"].startswith("simulated") for _, _, b in blocks["thinking"]
-        ),
+        "thinking signatures": any(not signature.startswith("simulated") for signature in signatures),
         "the content of images and documents": merged.images or blocks["document"],
         "the content of server tool results": any(blocks[kind] for kind in SERVER_RESULTS),
         "whether a strict schema is too complex": merged.output_format or any(t.get("strict") for t in tools),

@@ -1,6 +1,6 @@
 """The shape of a request. The real API's field errors are pydantic's, so pydantic words ours too.
 
-The schema is written for pydantic's core: it is the same validator, and loads much sooner.
+The schema is written for pydantic's core: it is the same validator, and loads much faster.
 """
 
 from collections.abc import Iterator
@@ -260,10 +260,8 @@ def _as_the_api_says(path: Path, error: ErrorDetails) -> tuple[Path, str]:
         return (*path, "type"), "Field required"
     if kind == "list_type" and path[-2:] == ("tool_result", "content"):
         found = _JSON_KINDS.get(type(error["input"]), "another type")
-        return (
-            path,
-            f"Found {found}, but `tool_result` content must either be a string or a list of content blocks.",
-        )
+        rule = "`tool_result` content must either be a string or a list of content blocks."
+        return path, f"Found {found}, but {rule}"
     if kind == "dict_type" and path[-1:] == ("input_schema",):
         return path, "Input does not match the expected shape."
     return path, _REWORDED.get(kind, error["msg"].replace("tool_type()", "'type'"))

@@ -15,8 +15,7 @@ MANY_IMAGES, MAX_PIXELS_OF_MANY = 20, 2000
 def bad_image(merged: MergedRequest) -> Iterator[Violation]:
     for turn, position, inner, image in merged.images:
         if "data" in image["source"] and (problem := _problem(image["source"], len(merged.images))):
-            place = f"messages.{turn}.content.{position}{inner}.image.source.base64"
-            yield merged.where(turn, position), place + problem
+            yield merged.at_block(turn, position, f"{inner}.image.source.base64{problem}")
 
 
 def _problem(source: dict[str, str], images: int) -> str | None:

@@ -58,6 +58,10 @@ class MergedRequest:
             return f"messages.{self.first_message[turn]}"
         return self._places[turn][position]
 
+    def at_block(self, turn: int, position: int, problem: str) -> Violation:
+        """A violation whose message is the API's path to a block, followed by `problem`."""
+        return self.where(turn, position), f"messages.{turn}.content.{position}{problem}"
+
     @cached_property
     def _places(self) -> list[list[str]]:
         messages = self.request["messages"]
@@ -91,6 +95,5 @@ def merge(request: Json, version: str = "") -> MergedRequest:
         for block in content if type(content) is list else as_blocks(content):
             blocks[block["type"]].append((turn, len(current), block))
             current.append(block)
-    return MergedRequest(
-        request, find_model(request.get("model", "")), version, roles, turns, first_message, blocks
-    )
+    model = find_model(request.get("model", ""))
+    return MergedRequest(request, model, version, roles, turns, first_message, blocks)

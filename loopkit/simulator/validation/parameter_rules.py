@@ -20,9 +20,7 @@ def max_tokens_too_high(merged: MergedRequest) -> Iterator[Violation]:
 
 
 def sampling_parameter(merged: MergedRequest) -> Iterator[Violation]:
-    for name in SAMPLING_PARAMETERS:
-        if name not in merged.request:
-            continue
+    for name in [name for name in SAMPLING_PARAMETERS if name in merged.request]:
         if merged.version >= CURRENT_VERSION:
             yield name, f"{name}: Extra inputs are not permitted"
         elif name != "top_k" and not 0 <= merged.request[name] <= 1:
@@ -55,14 +53,11 @@ def forced_tool_missing(merged: MergedRequest) -> Iterator[Violation]:
     if not merged.is_forced:
         return
     choice, tools = merged.request["tool_choice"], merged.request.get("tools")
+    name = choice.get("name")
     if not tools and not merged.request.get("mcp_servers"):
         yield "tool_choice", f"tool_choice.{choice['type']} may only be specified while providing tools"
-    elif (
-        tools
-        and "name" in choice
-        and all(tool.get("name", choice["name"]) != choice["name"] for tool in tools)
-    ):
-        yield "tool_choice", f"Tool '{choice['name']}' not found in provided tools"
+    elif tools and name is not None and all(tool.get("name", name) != name for tool in tools):
+        yield "tool_choice", f"Tool '{name}' not found in provided tools"
 
 
 def forced_tool_unsupported(merged: MergedRequest) -> Iterator[Violation]:
@@ -91,19 +86,15 @@ def effort_unsupported(merged: MergedRequest) -> Iterator[Violation]:
     effort, model = (merged.request.get("output_config") or {}).get("effort"), merged.model
     if effort and model and effort not in model.efforts:
         level = f"effort level '{effort}'. Supported levels: {', '.join(sorted(model.efforts))}"
-        yield (
-            "output_config",
-            f"This model does not support {level if model.efforts else 'the effort parameter'}.",
-        )
+        refused = level if model.efforts else "the effort parameter"
+        yield "output_config", f"This model does not support {refused}."
     elif model and effort in model.needs_thinking_at and merged.thinking_kind == "disabled":
         yield "output_config", f"output_config.effort '{effort}' is not supported when thinking is disabled."
 
 
 def thinking_budget_too_high(merged: MergedRequest) -> Iterator[Violation]:
-    request = merged.request
-    if merged.thinking_kind == "enabled" and request["thinking"]["budget_tokens"] >= request.get(
-        "max_tokens", float("inf")
-    ):
+    limit = merged.request.get("max_tokens", float("inf"))
+    if merged.thinking_kind == "enabled" and merged.request["thinking"]["budget_tokens"] >= limit:
         docs = f"Please consult our documentation at {THINKING_DOCS}#max-tokens-and-context-window-size"
         yield "thinking", f"`max_tokens` must be greater than `thinking.budget_tokens`. {docs}"
 

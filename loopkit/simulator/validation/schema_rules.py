@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
-from loopkit.simulator.validation.fields import JSON_SCHEMA, KEYWORDS
+from loopkit.simulator.validation.fields import JSON_SCHEMA, KEYWORDS, tool_type
 from loopkit.simulator.validation.merged_request import MergedRequest, Violation
 from loopkit.simulator.wire import Json
 
@@ -23,7 +23,7 @@ MAX_STRICT_TOOLS, MAX_OPTIONAL, MAX_UNIONS = 20, 24, 16
 
 def invalid_schema(merged: MergedRequest) -> Iterator[Violation]:
     for index, tool in enumerate(merged.request.get("tools", ())):
-        if "input_schema" not in tool or (tool.get("type") or "custom") != "custom":
+        if "input_schema" not in tool or tool_type(tool) != "custom":
             continue
         schema, where, field = tool["input_schema"], f"tools.{index}", f"tools.{index}.custom.input_schema"
         if schema.keys() & {"oneOf", "allOf", "anyOf"}:
@@ -58,10 +58,9 @@ def schemas_too_large(merged: MergedRequest) -> Iterator[Violation]:
         effect = f"which would make grammar compilation inefficient (limit: {MAX_OPTIONAL})."
         yield "tools", f"Schemas contains too many optional parameters ({optional}), {effect}"
     if unions > MAX_UNIONS:
-        found = (
-            f"({unions} parameters with type arrays or anyOf) (limit: {MAX_UNIONS} parameters with unions)."
-        )
-        yield "tools", f"Schemas contains too many parameters with union types {found}"
+        found = f"({unions} parameters with type arrays or anyOf)"
+        limit = f"(limit: {MAX_UNIONS} parameters with unions)."
+        yield "tools", f"Schemas contains too many parameters with union types {found} {limit}"
 
 
 def _enforced(merged: MergedRequest) -> Iterator[tuple[str, str, Json]]:
@@ -77,11 +76,15 @@ def _enforced(merged: MergedRequest) -> Iterator[tuple[str, str, Json]]:
 def _parts(schema: Any) -> Iterator[Json]:
     if isinstance(schema, dict):
         yield schema
-        named = [
-            part for key in ("properties", "$defs", "definitions") for part in schema.get(key, {}).values()
-        ]
+        named = (*schema.get("properties", {}).values(), *_definitions(schema).values())
         for part in (*named, schema.get("items"), *schema.get("anyOf", ()), *schema.get("allOf", ())):
             yield from _parts(part)
+
+
+def _definitions(schema: Json) -> Json:
+    """By the `$ref` that names each."""
+    groups = ("$defs", "definitions")
+    return {f"#/{group}/{name}": part for group in groups for name, part in schema.get(group, {}).items()}
 
 
 def _problems(part: Json, standard_only: bool) -> Iterator[str]:
@@ -107,15 +110,8 @@ def _problems(part: Json, standard_only: bool) -> Iterator[str]:
 
 
 def _cycles(schema: Json) -> Iterator[str]:
-    named = {
-        f"#/{key}/{name}": part
-        for key in ("$defs", "definitions")
-        for name, part in schema.get(key, {}).items()
-    }
-    uses = {
-        name: [p["$ref"] for p in _parts(each) if "$ref" in p]
-        for name, each in (named | {"#": schema}).items()
-    }
+    named = _definitions(schema) | {"#": schema}
+    uses = {name: [part["$ref"] for part in _parts(each) if "$ref" in part] for name, each in named.items()}
     try:
         TopologicalSorter(uses).prepare()
     except CycleError as error:
