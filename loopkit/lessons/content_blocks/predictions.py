@@ -18,7 +18,7 @@ web_search_reply = PredictionSpec(
         "The words before the search": "before",
         "The words after the search": "after",
         "All the words, joined together": "all",
-        "Nothing, as the line raises": "raises",
+        "Nothing: the line raises": "raises",
     },
     topic="03.1",
     rests_on=["API"],
