@@ -48,7 +48,7 @@ deciding_by_blocks = PredictionSpec(
     question="The rule meets an answer, a call, a cut-off answer and a cut-off call. It mishandles:",
     options={"None of them": 0, "One of them": 1, "Two of them": 2, "All of them": 4},
     topic="09.2",
-    rests_on=["staged"],
+    rests_on=["API"],
     judge=mishandled,
     explanation=(
         "Replies 3 and 4 both stopped at `max_tokens`, and their blocks do not show that. The rule returns "
@@ -60,7 +60,10 @@ deciding_by_blocks = PredictionSpec(
         1: "A call is written token by token, like text. When the limit falls inside it, the block stays.",
         4: "The rule is right about the two complete replies. That is why it passes most tests.",
     },
-    evidence="The limit of 30 tokens was chosen to fall inside the simulator's call.",
+    evidence=(
+        "The limit of 30 tokens was chosen to fall inside the simulator's call. The documentation says that "
+        "a cut-off call stays in the reply. No recording shows what its `input` holds."
+    ),
     sources={"Handling stop reasons": DOCS + "build-with-claude/handling-stop-reasons"},
 )
 
