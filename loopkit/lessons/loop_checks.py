@@ -224,7 +224,8 @@ def run_loop(
 ) -> Run:
     """Run the learner's loop on these replies. A crash, or a 400 of its own making, ends the check here."""
     client, ran = trial.client(*scenarios, then=then), []
-    question, drawer = f"Where is {new_keys(trial, 1)[0]}?", trial.random.randrange(100, 1000)
+    parcel, drawer = trial.random.sample(range(100, 1000), 2)
+    question = f"Where is parcel {parcel}?"
 
     def find(name: str, key: str) -> Any:
         ran.append((name, {"key": key}))
