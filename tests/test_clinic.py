@@ -165,6 +165,7 @@ MORE_ROOM = """if reply.stop_reason == "max_tokens":
         text = """
 TRIM = take_home_trim.solution.read_text(encoding="utf-8")
 TRIM_WITH_THINKING = edited(TRIM, {"[without_thinking(message)": "[message"})
+TEXT_ONLY = "messages[:] = [each for each in messages if 'tool_use' not in str(each)]"
 HIGHER_LIMIT = "request['max_tokens'] = 4000\n        "
 ONE_AT_A_TIME = "create(tool_choice={'type': 'auto', 'disable_parallel_tool_use': True}, "
 CLOSE = take_home_close.solution.read_text(encoding="utf-8")
@@ -219,6 +220,7 @@ def test_another_sound_repair_passes(number, edits):
         (13, {"-7:": "-5001:"}, "only delays the 400"),
         (13, {"messages[-7:]": "trim(messages, 7)", "def ask": TRIM_WITH_THINKING + "def ask"}, "signature"),
         (14, {RESULTS: CANCELLED + "messages.clear(); raise"}, "is not complete"),
+        (17, {"results = []": f"results = []; {TEXT_ONLY}"}, "have left the history"),
         (18, {"str(error)": "str(error) or 'Failed.'"}, "does not say what went wrong"),
         (20, {'"thinking",': '"thinking", "signature",'}, "data: Field required"),
         (22, {"client.messages": "client.with_options(max_retries=5).messages"}, "One email"),

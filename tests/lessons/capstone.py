@@ -5,7 +5,7 @@ from support.lesson_cases import Claim
 from support.workbook import ROOT
 
 PREDICTIONS = {
-    "first-test": "Passes, although the assistant read no note",
+    "first-test": 'The status `"done"`, so your test passes',
     "trace-id": "Raises `CallLimit` after 20 requests",
     "cost": "4,000 tokens",
     "runner": "Returns the partial reply",

@@ -13,12 +13,12 @@ def how_the_run_ended(seen: Observation) -> str:
 
 
 handlers_without_notes = PredictionSpec(
-    question="Every call to a handler fails with a `TypeError`. Your test:",
+    question="The handler raises a `TypeError`, because `notes` is missing. The run ends with:",
     options={
-        "Fails, because the `TypeError` reaches it": "TypeError",
-        "Passes, although the assistant read no note": "done",
-        "Fails, because the loop raises `Stalled`": "Stalled",
-        "Fails, because the API answers with a 400": "BadRequestError",
+        "That `TypeError`, raised to your test": "TypeError",
+        'The status `"done"`, so your test passes': "done",
+        'The status `"invalid"`, so your test fails': "invalid",
+        "A 400, because the call has no result": "BadRequestError",
     },
     topic="capstone.7",
     rests_on=["API"],
@@ -31,7 +31,7 @@ handlers_without_notes = PredictionSpec(
     ),
     misconceptions={
         "TypeError": "`call_tool` catches every exception of a handler, even one that your own bug causes.",
-        "Stalled": "That needs the same call three times. This error gives the model no reason to try again.",
+        "invalid": "That status is for `schema_enforcement_failed`. Every status comes from a stop reason.",
         "BadRequestError": "An error result is a valid answer to a call, so the API accepts it.",
     },
     evidence="The simulated model stops after one such error. A real model may try once or twice more first.",

@@ -204,6 +204,10 @@ def does_its_ordinary_job(trial: Trial) -> None:
         ),
         "The second question was sent without the first one and its answer.",
     )
+    expect(
+        any(blocks_of(message, "tool_result") for message in second.exchanges[0].messages),
+        "The first question's calls and results have left the history. They are the record of what ran.",
+    )
     expect_equal(len(chat.tool_runs), 5, "Two cities and three lookups take five tool runs.")
     two_text_blocks = [say(call("get_weather", city="Oslo")), say("It is ", "4C.")]
     examine(Visit(["What is the weather in Oslo?"], ["It is 4C."], scenarios=two_text_blocks), trial)

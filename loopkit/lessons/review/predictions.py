@@ -133,8 +133,8 @@ empty_reply = PredictionSpec(
     judge=the_only_one(bool),
     explanation=(
         "Text directly after a result can teach the model that the user speaks next, so it ends its turn. "
-        "Send the results alone. Change `system` only for new chats: in a chat that holds thinking blocks, "
-        "current models reject the change. See notebooks 6 and 9."
+        "Send the results alone. Question 9 is about chats that began before you changed `system`. "
+        "See notebooks 6 and 9."
     ),
     misconceptions={
         "limit": "A reply that reaches the limit stops with `max_tokens`. These stopped with `end_turn`.",
@@ -193,7 +193,7 @@ agent_sdk = PredictionSpec(
 )
 
 blank_records = PredictionSpec(
-    question="A safety policy stopped two of four replies after a few words. Which check finds them?",
+    question="A safety policy stopped two of four replies. Which check is sure to find both?",
     options={
         "`stop_details` has a value": "details",
         "The SDK raises an exception": "exception",
@@ -202,7 +202,7 @@ blank_records = PredictionSpec(
     },
     topic="review.8",
     rests_on=["API", "staged"],
-    judge=the_only_one(bool),
+    judge=the_only_one(lambda count: count == 2),
     explanation=(
         "A refusal is a 200. Its `stop_reason` is `refusal`, which is the field to branch on, and "
         "`stop_details` gives the category. Discard its text. Then try a fallback model, or pass the "
@@ -211,7 +211,7 @@ blank_records = PredictionSpec(
     misconceptions={
         "exception": "The request succeeded, so the status is 200 and the SDK raises nothing.",
         "is_error": "`is_error` is a field that you send about a tool. The API does not use it in a refusal.",
-        "empty": "Only a refusal before any output is empty. These kept the words that came first.",
+        "empty": "That finds a refusal before any output. The other one kept its first words.",
     },
     sources={"Refusals and fallback": DOCS + "build-with-claude/refusals-and-fallback"},
 )

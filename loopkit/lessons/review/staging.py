@@ -81,7 +81,7 @@ production_model = Scenario("quiet_after_trailing_text", _quiet_after_trailing_t
 search_and_lookup = say(search("refund law"), call("get_order", order_id="A-1"))
 nightly_replies = (
     say("Invoice 1: 40 euros."),
-    refusal("Invoice 2:"),
+    refusal(),
     say("Invoice 3: 75 euros."),
     refusal("Invoice 4: 1"),
 )
