@@ -35,9 +35,9 @@ class Exchange:
 
     @cached_property
     def response(self) -> Json:
-        """The reply or the error body. A stream is added up into its message."""
+        """The reply or the error body. A stream is assembled into its message."""
         is_stream = self.received.startswith(b"event:")
-        return _add_up(self.received) if is_stream else _json_object(self.received)
+        return _assemble_stream(self.received) if is_stream else _json_object(self.received)
 
     @property
     def messages(self) -> list[Any]:
@@ -77,7 +77,7 @@ _recordings: dict[int, Log] = {}
 
 
 def log_of(http_client: object) -> Log:
-    cell_log()  # It starts with the first client.
+    cell_log()  # Recording by cell starts when the first client is made.
     return _logs.setdefault(http_client, deque(maxlen=MOST_KEPT))
 
 
@@ -140,7 +140,7 @@ def _json_object(body: bytes) -> Json:
     return value if isinstance(value, dict) else {}
 
 
-def _add_up(stream: bytes) -> Json:
+def _assemble_stream(stream: bytes) -> Json:
     message: Json = {}
     arguments: dict[int, str] = {}
     for event in (_json_object(line[5:]) for line in stream.splitlines() if line.startswith(b"data:")):

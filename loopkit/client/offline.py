@@ -12,7 +12,7 @@ from typing import Any
 import httpx2
 
 _is_offline = ContextVar("is_offline", default=False)
-_open_blocks: list[None] = []
+_open_blocks: list[None] = []  # One item for each `offline()` in progress, in any thread.
 
 
 class NotSent(BaseException):

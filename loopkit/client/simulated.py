@@ -14,11 +14,13 @@ from loopkit.simulator import DEFAULT_MODEL, ConnectionDropped, Json, Scenario, 
 NO_CREDENTIALS: dict[str, Any] = {"api_key": "simulated", "base_url": "http://simulator.invalid"}
 DROPPED = "Staged: the connection dropped."
 
-# Live models that the simulator does not know. Staged cells name them too, and get the default.
+# Live models that the simulator does not know. In staged cells, the default model stands in for them.
 stand_ins: set[str] = set()
 
 
 class BrokenBody(httpx2.ByteStream):
+    """A response body whose connection drops after its bytes."""
+
     def __iter__(self) -> Iterator[bytes]:
         yield from super().__iter__()
         raise httpx2.RemoteProtocolError(DROPPED)
@@ -29,7 +31,7 @@ class BrokenBody(httpx2.ByteStream):
 
 
 class Simulating:
-    """An HTTP client that skips cookies, redirects and timeouts, which take a tenth of the time."""
+    """An HTTP client that skips cookies, redirects and timeouts, to save a tenth of the time."""
 
     def __init__(self, scenarios: Iterable[Scenario] = (), then: Scenario | None = None) -> None:
         options: dict[str, Any] = {"transport": httpx2.MockTransport(self.answer), "trust_env": False}

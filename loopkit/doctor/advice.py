@@ -34,7 +34,7 @@ REMARKS = {
     "no_description": "The tool {name!r} has no description, which is what the model chooses a tool by.",
 }
 
-UNBIND = "After any edit of the history, remove its thinking blocks too: newer models reject them."
+STRIP_THINKING = "After any edit of the history, remove its thinking blocks too: newer models reject them."
 
 ADVICE = (
     Advice(
@@ -63,7 +63,7 @@ ADVICE = (
         "15-truncation",
         "The history opens with a result whose call is gone.",
         "The history was trimmed between a call and its result, or only the results were sent.",
-        f"Send the whole history, or cut just before a user message that holds no results. {UNBIND}",
+        f"Send the whole history, or cut just before a user message that holds no results. {STRIP_THINKING}",
         when=r"^messages\.0\.content\.0:",
     ),
     Advice(
@@ -236,7 +236,8 @@ ADVICE = (
         "15-truncation",
         "The request is over 32 MB, or is too long for the context window by the simulator's estimate.",
         "Every turn, large result and attachment is resent with each request.",
-        f"Shorten results before you first send them. If you trim, keep each call with its result. {UNBIND}",
+        f"Shorten results before you first send them. If you trim, keep each call with its result. "
+        f"{STRIP_THINKING}",
     ),
     Advice(
         "half_a_character",
@@ -423,7 +424,7 @@ ADVICE = (
         "01-conversations",
         "A very large result is resent with every request.",
         "The tool returns all that it found, and you pay for it again each round.",
-        f"Shorten the result before you first send it, or cache it. {UNBIND}",
+        f"Shorten the result before you first send it, or cache it. {STRIP_THINKING}",
     ),
     Advice(
         "blocks_as_text",

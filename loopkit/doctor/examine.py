@@ -46,8 +46,8 @@ def diagnose(source: object) -> Diagnosis:
         rejections = [*unsendable, *_rejections(request, merged, bare=entry.is_bare)]
         for finding in _findings(merged, rejections, index + 1 if len(entries) > 1 else None):
             # A log repeats its history, and every fault in it, with each request.
-            culprit = _culprit(request, finding.where)
-            findings.setdefault((finding.rule, finding.where, str(finding.error), culprit), finding)
+            value = _value_at(request, finding.where)
+            findings.setdefault((finding.rule, finding.where, str(finding.error), value), finding)
         remarks += _remarks(merged, bare=entry.is_bare)
         log.append(Attempt(merged, entry.response, entry.is_bare))
     return Diagnosis((*findings.values(), *_findings_across(log)), tuple(dict.fromkeys(remarks)))
@@ -60,27 +60,23 @@ def _findings_across(log: list[Attempt]) -> Iterator[Finding]:
         step = Step(log[index - 1], log[index], log[max(index - REPEATS_TOO_MANY + 1, 0) : index])
         broken, before = [bug.__name__ for bug in LOG_BUGS if bug(step)], broken
         for rule in broken:
-            if rule not in before:  # The first repeat of a request is the one before the third.
+            if rule not in before:  # A repeat shows on the third request, and is reported at the second.
                 yield _finding(rule, "messages", None, index + (rule != "same_request_again"))
 
 
 def _sendable(request: Json) -> tuple[Json, list[Fault]]:
     """The body as the API parses it. One lone surrogate, left by cutting an emoji, makes it invalid."""
-    text, halves = SURROGATE.subn("?", json.dumps(request, ensure_ascii=False, separators=(",", ":")))
+    text, surrogates = SURROGATE.subn("?", json.dumps(request, ensure_ascii=False, separators=(",", ":")))
     try:
         parsed = from_json(text)
     except ValueError:
         raise Unreadable(TOO_DEEP) from None
     if len(text.encode()) > MAX_BODY_BYTES:
         return parsed, [Fault("request_too_large", "request", too_large().message)]
-    if not halves:
+    if not surrogates:
         return parsed, []
-    pairs = (
-        zip(request["messages"], parsed["messages"], strict=True)
-        if isinstance(parsed.get("messages"), list)
-        else ()
-    )
-    places = [f"messages.{index}" for index, (sent, mended) in enumerate(pairs) if sent != mended]
+    messages = parsed["messages"] if isinstance(parsed.get("messages"), list) else []
+    places = [f"messages.{at}" for at, mended in enumerate(messages) if mended != request["messages"][at]]
     return parsed, [Fault("half_a_character", where, HALF_A_CHARACTER) for where in places or ["request"]]
 
 
@@ -120,7 +116,7 @@ def _message_of(where: str) -> str:
     return where.partition(".content")[0]
 
 
-def _culprit(request: Json, where: str) -> str:
+def _value_at(request: Json, where: str) -> str:
     """The value at this path, to tell a fault that is resent from a new one at the same index."""
     field, _, index = _message_of(where).partition(".")
     value: Any = request.get(field)

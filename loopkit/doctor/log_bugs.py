@@ -95,7 +95,7 @@ def unfinished_call_run(step: Step) -> bool:
     calls = [block.get("id") for block in step.reply if is_unfinished and block.get("type") == "tool_use"]
     results = [block for block in step.added_blocks("user") if block.get("tool_use_id", "") in calls]
     return any(
-        not result.get("is_error") and not text_patterns.ABOUT_A_CUT.search(text_of(result.get("content")))
+        not result.get("is_error") and not text_patterns.TRUNCATION.search(text_of(result.get("content")))
         for result in results
     )
 
@@ -110,7 +110,7 @@ def cut_off_reply_stored(step: Step) -> bool:
     if step.before.stop_reason not in CUT_OFF or any(block["type"] == "tool_use" for block in stored):
         return False
     goes_on = step.now.is_bare or bool(following)
-    return bool(stored) and goes_on and not text_patterns.ABOUT_A_CUT.search(text_of(following))
+    return bool(stored) and goes_on and not text_patterns.TRUNCATION.search(text_of(following))
 
 
 def history_not_sent(step: Step) -> bool:

@@ -32,6 +32,10 @@ class ToolRoundTrip:
     def flagged(self) -> bool:
         return bool(self.result.get("is_error")) or self.result.get("status") == "failed"
 
+    @property
+    def is_polling(self) -> bool:
+        return not self.flagged and bool(text_patterns.STILL_WAITING.search(self.text))
+
 
 def round_trips_in(merged: MergedRequest) -> list[ToolRoundTrip]:
     calls: dict[str, tuple[Json, str]] = {}
@@ -44,9 +48,8 @@ def round_trips_in(merged: MergedRequest) -> list[ToolRoundTrip]:
                 calls[block["id"]] = block, _message(merged, turn, position)
             elif block["type"] == "tool_result" and block["tool_use_id"] in calls:
                 call, called_at = calls.pop(block["tool_use_id"])
-                trips.append(
-                    ToolRoundTrip(call, block, turn, question, called_at, _message(merged, turn, position))
-                )
+                answered_at = _message(merged, turn, position)
+                trips.append(ToolRoundTrip(call, block, turn, question, called_at, answered_at))
     return trips
 
 
@@ -63,11 +66,9 @@ def repr_as_result(merged: MergedRequest, trips: list[ToolRoundTrip]) -> Iterato
 
 def results_split_up(merged: MergedRequest, trips: list[ToolRoundTrip]) -> Iterator[str]:
     first: dict[int, str] = {}
-    return (
-        trip.answered_at
-        for trip in trips
-        if first.setdefault(trip.turn, trip.answered_at) != trip.answered_at
-    )
+    for trip in trips:
+        if first.setdefault(trip.turn, trip.answered_at) != trip.answered_at:
+            yield trip.answered_at
 
 
 def filler_after_results(merged: MergedRequest, trips: list[ToolRoundTrip]) -> Iterator[str]:
@@ -81,12 +82,8 @@ def filler_after_results(merged: MergedRequest, trips: list[ToolRoundTrip]) -> I
     times = Counter(text for _, text in notes.values())
     every_time = len(notes) >= max(len({trip.turn for trip in trips}), REPEATS_TOO_MANY)
     for turn, (position, text) in notes.items():
-        if (
-            every_time
-            or times[text] > 1
-            or text_patterns.FILLER.search(text)
-            or merged.turns[turn + 1 : turn + 2] == [[]]
-        ):
+        got_no_reply = merged.turns[turn + 1 : turn + 2] == [[]]
+        if every_time or times[text] > 1 or text_patterns.FILLER.search(text) or got_no_reply:
             yield _message(merged, turn, position)
 
 
@@ -95,16 +92,13 @@ def same_call_again(merged: MergedRequest, trips: list[ToolRoundTrip]) -> Iterat
     times: Counter[str] = Counter()
     made: set[str] = set()
     for trip in trips:
-        key = json.dumps(
-            [trip.question, trip.call["name"], trip.call["input"], trip.result.get("content")], sort_keys=True
-        )
+        call = [trip.question, trip.call["name"], trip.call["input"]]
+        key = json.dumps([call, trip.result.get("content")], sort_keys=True)
         if key not in made:
             made.add(key)
             times.clear()
         times[key] += 1
-        if times[key] == REPEATS_TOO_MANY and (
-            trip.flagged or not text_patterns.STILL_WAITING.search(trip.text)
-        ):
+        if times[key] == REPEATS_TOO_MANY and not trip.is_polling:
             yield trip.called_at
 
 
@@ -115,9 +109,8 @@ def incomplete_call_run(merged: MergedRequest, trips: list[ToolRoundTrip]) -> It
         given = trip.call["input"]
         if isinstance(given, dict) and required.get(trip.call["name"], set()) - given.keys():
             empty_calls += not given
-            if not trip.flagged or (
-                not given and empty_calls > 1
-            ):  # One refused call is the loop doing its job.
+            # One refused call is the loop doing its job.
+            if not trip.flagged or (not given and empty_calls > 1):
                 yield trip.called_at
 
 
@@ -131,23 +124,19 @@ def forced_for_ever(merged: MergedRequest, trips: list[ToolRoundTrip]) -> Iterat
     if not (merged.is_forced and trips) or trips[-1].turn != len(merged.turns) - 1:
         return
     done = {trip.call["name"] for trip in trips if trip.question == trips[-1].question and not trip.flagged}
-    if "name" in merged.request["tool_choice"]:
-        if merged.request["tool_choice"]["name"] in done:
-            yield "tool_choice"
-    elif done and not any(map(text_patterns.ends_the_run, merged.request.get("tools", ()))):
+    name, tools = merged.request["tool_choice"].get("name"), merged.request.get("tools", ())
+    if name in done or (name is None and done and not any(map(text_patterns.ends_the_run, tools))):
         yield "tool_choice"
 
 
 def large_result_resent(merged: MergedRequest, trips: list[ToolRoundTrip]) -> Iterator[str]:
-    cached_to = max(
-        (turn for turn, blocks in enumerate(merged.turns) for b in blocks if b.get("cache_control")),
-        default=-1,
-    )
-    if not (merged.request.get("cache_control") or merged.request.get("context_management")):
-        for trip in trips:
-            resent = (len(merged.turns) - 1 - trip.turn) // 2
-            if resent >= 2 and trip.turn > cached_to and len(trip.text) > LARGE_RESULT_CHARACTERS:
-                yield trip.answered_at
+    if merged.request.get("cache_control") or merged.request.get("context_management"):
+        return
+    marked = [turn for turn, blocks in enumerate(merged.turns) if any(b.get("cache_control") for b in blocks)]
+    for trip in trips:
+        resent, is_cached = (len(merged.turns) - 1 - trip.turn) // 2, marked and trip.turn <= marked[-1]
+        if resent >= 2 and not is_cached and len(trip.text) > LARGE_RESULT_CHARACTERS:
+            yield trip.answered_at
 
 
 def thinking_dropped(merged: MergedRequest, trips: list[ToolRoundTrip]) -> Iterator[str]:
@@ -182,9 +171,8 @@ def stored_twice(merged: MergedRequest, trips: list[ToolRoundTrip]) -> Iterator[
 def blocks_as_text(merged: MergedRequest, trips: list[ToolRoundTrip]) -> Iterator[str]:
     for turn, position, block in merged.blocks["text"]:
         after_reply = turn > 0 and position == 0 and merged.roles[turn] == "user"
-        if text_patterns.PRINTED_BLOCKS.match(block["text"]) or (
-            after_reply and text_patterns.RESULT_IN_PROSE.match(block["text"])
-        ):
+        is_result = after_reply and text_patterns.RESULT_IN_PROSE.match(block["text"])
+        if is_result or text_patterns.PRINTED_BLOCKS.match(block["text"]):
             yield _message(merged, turn, position)
 
 

@@ -13,6 +13,7 @@ from loopkit.simulator import Json, as_json
 MOST_BYTES = 64 * 1024 * 1024
 TOO_LARGE = "It is over 64 MB. Give only the last few requests of the log."
 EXPECTED = "Give a request, a list of messages, or a log that holds them as JSON or as print() shows them."
+SHORTENED = "Part of it was left out, as `...` or an object's name. Print or save the whole of it."
 # Arguments of `create()` that are not part of the body.
 SDK_OPTIONS = ("timeout", "betas", "extra_headers", "extra_query", "extra_body")
 SDK_DEFAULTS = ("Omit", "NotGiven")
@@ -44,9 +45,8 @@ def read(source: object) -> list[Entry]:
         entries = _entries(text)
         return [Entry(as_json(_body(entry.request), _cannot_send), entry.response) for entry in entries]
     except UnicodeDecodeError as error:
-        raise Unreadable(
-            f"Byte {error.start} is not valid {error.encoding}. Save the file as UTF-8."
-        ) from None
+        problem = f"Byte {error.start} is not valid {error.encoding}."
+        raise Unreadable(f"{problem} Save the file as UTF-8.") from None
     except RecursionError:
         raise Unreadable(TOO_DEEP) from None
     except (TypeError, ValueError) as error:
@@ -65,9 +65,7 @@ def _entries(source: Any) -> list[Entry]:
         elif "role" in found:
             turns.append({"role": "assistant", "content": found["content"]} if _is_response(found) else found)
     if entries:
-        return [
-            entry for entry, later in pairwise([*entries, None]) if entry and not _is_snapshot(entry, later)
-        ]
+        return [entry for entry, later in pairwise(entries) if not _is_snapshot(entry, later)] + entries[-1:]
     if len(turns) > 1:
         return [Entry({"messages": turns})]  # A history, one message a line.
     match values:
@@ -115,17 +113,13 @@ def _is_response(value: Mapping[str, Any]) -> bool:
     return {"stop_reason", "content"} <= value.keys() or value.get("type") == "error"
 
 
-def _is_snapshot(entry: Entry, later: Entry | None) -> bool:
+def _is_snapshot(entry: Entry, later: Entry) -> bool:
     """A list that was printed after the reply was appended, and before its results, was never sent."""
-    messages = entry.request["messages"]
-    if not (
-        later
-        and _is_history(later.request["messages"])
-        and entry.is_bare
-        and isinstance(messages[-1], Mapping)
-    ):
-        return False
-    return messages[-1].get("role") == "assistant" and later.request["messages"][: len(messages)] == messages
+    messages, longer = entry.request["messages"], later.request["messages"]
+    match messages:
+        case [*_, {"role": "assistant"}] if entry.is_bare and _is_history(longer):
+            return bool(longer[: len(messages)] == messages)
+    return False
 
 
 def _body(arguments: Json) -> Json:
@@ -136,7 +130,5 @@ def _body(arguments: Json) -> Json:
 
 def _cannot_send(value: Any) -> Any:
     if value is ...:
-        raise Unreadable(
-            "Part of it was left out, as `...` or an object's name. Print or save the whole of it."
-        )
+        raise Unreadable(SHORTENED)
     raise Unreadable(f"A value of type {type(value).__name__} cannot be sent as JSON. Make it a string.")

@@ -40,6 +40,8 @@ class Unreadable(ValueError):
 
 @dataclass(slots=True)
 class Bracket:
+    """A list, dict or call that has been opened and not yet closed."""
+
     opener: str
     items: list[Any] = field(default_factory=list)
     pairs: dict[Any, Any] = field(default_factory=dict)
@@ -65,11 +67,8 @@ class Bracket:
         if self.opener == "(" and len(self.items) == 1:
             return self.items[0]
         if self.opener[-1] == "(" and self.pairs:
-            return {
-                key: value
-                for key, value in self.pairs.items()
-                if value is not None and key != "parsed_output"
-            }
+            self.pairs.pop("parsed_output", None)
+            return {key: value for key, value in self.pairs.items() if value is not None}
         return self.pairs if self.opener == "{" and not self.items else self.items
 
 

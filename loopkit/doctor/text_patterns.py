@@ -67,7 +67,7 @@ REFERS_BACK = _any_of(
     r"\b(?:where|(?:which|what) \w+) (?:am|do) I\b",
     r"^(?:and|what about|how about)\b",
 )
-ABOUT_A_CUT = _any_of(
+TRUNCATION = _any_of(
     r"\b(?:cut.?(?:off|short)|truncat|incomplete|max.?tokens|not (?:been )?(?:run|executed))",
     r"\b(?:continue|go on|carry on|keep going|resume|finish|the rest|left off|shorter)\b",
 )
@@ -101,14 +101,12 @@ def reads_as_failure(text: str) -> bool:
     if body.get("error") and isinstance(body["error"], (str, dict)):
         return str(body["error"]).lower() not in ("none", "null", "no")
     # A record whose own status is "failed", such as a payment, is data. A bare envelope is not.
-    unhappy = body.get("status") in ("error", "failed") or body.get("ok", body.get("success")) is False
-    return unhappy and body.keys() <= _ENVELOPE
+    has_failed = body.get("status") in ("error", "failed") or body.get("ok", body.get("success")) is False
+    return has_failed and body.keys() <= _ENVELOPE
 
 
 def ends_the_run(tool: Json) -> bool:
     """Whether a loop that always forces a call could stop on this tool."""
     name, description = tool.get("name", ""), str(tool.get("description"))
-    return bool(
-        (_ENDING_NAME.search(name) and not _LOOKUP_NAME.match(name))
-        or _ENDING_DESCRIPTION.search(description)
-    )
+    has_ending_name = _ENDING_NAME.search(name) and not _LOOKUP_NAME.match(name)
+    return bool(has_ending_name or _ENDING_DESCRIPTION.search(description))

@@ -7,7 +7,7 @@ from typing import Any
 from loopkit.simulator.wire import Json
 
 THINKING = ("thinking", "redacted_thinking")
-UNREAD = ("cache_control", "caller")
+METADATA = ("cache_control", "caller")
 _RAISE_TYPE_ERROR = json.JSONEncoder().default
 
 
@@ -26,11 +26,11 @@ def text_of(content: str | list[Json] | None, separator: str = "\n") -> str:
     return separator.join([block["text"] for block in as_blocks(content) if block["type"] == "text"])
 
 
-def essence(block: Json) -> Json:
+def normalised(block: Json) -> Json:
     """A block or a tool as the model reads it, so that two spellings of it compare equal."""
-    kept = {name: value for name, value in sorted(block.items()) if value is not None and name not in UNREAD}
+    kept = {key: value for key, value in sorted(block.items()) if value is not None and key not in METADATA}
     if block.get("type") == "tool_result":
-        kept["content"] = [essence(part) for part in blocks_of(block)]
+        kept["content"] = [normalised(part) for part in blocks_of(block)]
     return kept
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pydantic_core import to_json
 
 from loopkit.simulator import count
-from loopkit.simulator.blocks import as_blocks, essence
+from loopkit.simulator.blocks import as_blocks, normalised
 from loopkit.simulator.validation.cache_rules import cache_marks
 from loopkit.simulator.validation.merged_request import MergedRequest, merge
 from loopkit.simulator.wire import Json
@@ -75,7 +75,7 @@ def _prefixes(merged: MergedRequest) -> Iterator[Prefix]:
         digest.update(to_json(settings))
         tokens += overhead
         for block in blocks:
-            digest.update(to_json(essence(block)))
+            digest.update(to_json(normalised(block)))
             tokens += count.tool_tokens(block) if blocks is tools else count.block_tokens(block)
             position += block.get("type") != previous or previous not in ("tool_use", "tool_result")
             previous = block.get("type")

@@ -8,7 +8,7 @@ from loopkit.simulator.wire import Json
 
 
 def _piece(characters: str, shortest: int, longest: int, weight: float) -> tuple[bytes, bytes, bytes, float]:
-    """Padding each run lets `bytes.count` count its pieces, several times faster than a regex."""
+    """Counts matches of `[characters]{shortest,longest}` with `bytes.count`, which is faster than a regex."""
     marks = bytes(b" x"[chr(code) in characters] for code in range(256))
     return marks, b"x" * (longest - shortest + 1) + b" ", b"x" * longest, weight
 
@@ -30,7 +30,7 @@ MOST_CACHED_TEXTS, LONGEST_CACHED_TEXT = 8_192, 4_000
 
 
 class Counts(dict[str, int]):
-    """Each request repeats the last one's texts, and a lookup here runs no Python."""
+    """A cache of token counts. Each request repeats the last one's texts, and a hit runs no Python."""
 
     def __missing__(self, text: str) -> int:
         data = text.encode(errors="replace") + b"\0"

@@ -10,7 +10,7 @@ USD_PER_SEARCH = 0.01
 CACHE_WRITE_5M, CACHE_WRITE_1H = 1.25, 2.0  # Multiples of the input price.
 US_ONLY_PRICE_FACTOR = 1.1
 LONG_PROMPT_TOKENS = 100_000
-DEAREST_USD_IN, DEAREST_USD_OUT = 10.0, 50.0
+HIGHEST_USD_IN, HIGHEST_USD_OUT = 10.0, 50.0
 EFFORTS = ("low", "medium", "high", "max", "xhigh")
 
 
@@ -19,8 +19,8 @@ class Model:
     """The defaults describe the newest models, at the highest price."""
 
     id: str
-    usd_in: float = DEAREST_USD_IN
-    usd_out: float = DEAREST_USD_OUT
+    usd_in: float = HIGHEST_USD_IN
+    usd_out: float = HIGHEST_USD_OUT
     cache_read: float = 0.1  # A multiple of the input price.
     cache_minimum: int = 512
     long_prompt_price_factor: float = 1

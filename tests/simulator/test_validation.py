@@ -21,7 +21,7 @@ from doctor.histories import (
 )
 
 from loopkit.doctor import diagnose
-from loopkit.simulator.models import DEAREST_USD_IN, DEAREST_USD_OUT, MODELS, cost_usd
+from loopkit.simulator.models import HIGHEST_USD_IN, HIGHEST_USD_OUT, MODELS, cost_usd
 from loopkit.simulator.validation import history_rules
 from loopkit.simulator.validation.faults import faults
 from loopkit.simulator.validation.signatures import BOUND
@@ -496,7 +496,7 @@ def test_a_long_prompt_can_cost_more_for_each_token():
 
 
 def test_an_unknown_model_costs_as_much_as_the_dearest():
-    assert all(model.usd_in <= DEAREST_USD_IN and model.usd_out <= DEAREST_USD_OUT for model in MODELS)
+    assert all(model.usd_in <= HIGHEST_USD_IN and model.usd_out <= HIGHEST_USD_OUT for model in MODELS)
     usage = {"input_tokens": 1000, "output_tokens": 1000}
     assert cost_usd("claude-next", usage) == cost_usd("claude-fable-5-1", usage)
 

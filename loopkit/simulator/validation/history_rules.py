@@ -203,6 +203,8 @@ def abandoned_server_call(merged: MergedRequest) -> Iterator[Violation]:
 
 
 def server_tool_dropped(merged: MergedRequest) -> Iterator[Violation]:
+    if not merged.blocks["server_tool_use"]:
+        return
     missing = {"web_search", "web_fetch"} - {tool.get("name") for tool in merged.request.get("tools", ())}
     for (turn, position, call), problem in _open_server_calls(merged):
         if call["name"] in missing:

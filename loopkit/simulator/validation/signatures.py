@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from hashlib import blake2b
 
-from loopkit.simulator.blocks import THINKING, as_blocks, essence
+from loopkit.simulator.blocks import THINKING, as_blocks, normalised
 from loopkit.simulator.validation.merged_request import MergedRequest, merge
 from loopkit.simulator.wire import Json
 
@@ -35,14 +35,14 @@ def drops_misbound(request: Json) -> bool:
 def _expected(merged: MergedRequest) -> Iterator[tuple[int, int, Json, str]]:
     """Each thinking block, with how its signature must start.
 
-    That names the valid block before it, if any: the oldest blocks may be left out, but a gap shows.
+    That includes a digest of the last valid thinking block, so only the oldest ones may be left out.
     """
     settings = [*merged.request.get("tools", ()), *as_blocks(merged.request.get("system"))]
-    prefix, previous = blake2b(_canonical(list(map(essence, settings))).encode(), digest_size=12), ""
+    prefix, previous = blake2b(_canonical(list(map(normalised, settings))).encode(), digest_size=12), ""
     for turn, blocks in enumerate(merged.turns):
         for position, block in enumerate(blocks):
             if block["type"] not in THINKING:
-                prefix.update(_canonical([merged.roles[turn], essence(block)]).encode())
+                prefix.update(_canonical([merged.roles[turn], normalised(block)]).encode())
             elif "signature" in block:
                 expected = BOUND + prefix.hexdigest() + previous
                 yield turn, position, block, expected
