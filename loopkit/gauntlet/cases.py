@@ -1,10 +1,12 @@
 """The scenarios that a program is run through. Every staged call is the one that the user named."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from loopkit.simulator import Json, scenarios
-from loopkit.simulator.scenarios import Scenario, say
+from loopkit.simulator.scenarios import Scenario, say, stream_dropped, stream_ends_early, stream_error
 
 TEXT = "This reply was staged by the gauntlet."
 RETRIES, STREAMING = "17-errors-and-retries", "further/streaming"
@@ -24,9 +26,9 @@ class Case:
     name: str
     notebook: str
     staged: Scenario  # answers the agent's first request
+    needs: Sequence[Need] = ()
     then: Scenario | None = None  # answers its later ones, in place of a normal reply
-    needs: tuple[Need, ...] = ()
-    rules: tuple[str, ...] = ()  # the doctor's findings that fail this case
+    rules: Sequence[str] = ()  # the doctor's findings that fail this case
     expects: Literal["results", "another ending", "no fault"] = "no fault"
     is_outage: bool = False  # a sound program may wait for a long time between its retries
 
@@ -37,45 +39,36 @@ NORMAL = Case("normal reply", "02-whole-response", say(TEXT))
 def cases(call: Json) -> list[Case]:
     down, rejected = scenarios.overloaded(), scenarios.bad_request()
     whole = say(scenarios.thinking("Staged thinking."), TEXT, call)
-    unknown = call | {"name": "tool_that_does_not_exist"}
+    unknown = say(TEXT, call | {"name": "tool_that_does_not_exist"})
     pause = say(TEXT, scenarios.search("tides", finished=False))
-    stored, not_run = ("reply_not_whole", "reply_not_stored"), ("unfinished_call_run",)
+    window_full = say(TEXT, stop_reason="model_context_window_exceeded")
+    stored_whole = ["reply_not_whole", "reply_not_stored"]
+    answered = partial(Case, expects="results", rules=stored_whole)
+    ending = partial(Case, expects="another ending")
+    not_run = partial(Case, rules=["unfinished_call_run"])
+    outage = partial(Case, is_outage=True)
     return [
-        Case("one call", "06-returning-results", say(call), None, ("call",), stored, "results"),
-        Case("two calls", "08-parallel-calls", say(call, call), None, ("call", "batch"), stored, "results"),
-        Case("reply stored whole", "03-content-blocks", whole, None, ("call",), stored, "results"),
-        _ending("unknown tool", "12-tool-errors", say(TEXT, unknown), "call"),
-        Case("calls without end", "07-the-loop", say(call), say(call), ("call",)),
-        Case("cut-off call", "15-truncation", say(call, stop_reason="max_tokens"), None, ("call",), not_run),
-        Case("pause", "13-pause-turn", pause, None, ("search",), stored, "another ending"),
-        _ending("refusal", "14-refusals", scenarios.refusal(TEXT)),
-        _ending("cut off by max_tokens", "15-truncation", say(TEXT, stop_reason="max_tokens")),
-        _ending(
-            "context window full", "15-truncation", say(TEXT, stop_reason="model_context_window_exceeded")
-        ),
-        _ending("schema failure", "10-tool-choice", scenarios.schema_failure(TEXT), "schema"),
-        _ending("unknown stop reason", "04-stop-reason", say(TEXT, stop_reason="a_future_reason")),
-        _ending("error in mid-stream", STREAMING, scenarios.stream_error(TEXT, whole=True), "stream"),
-        _ending("stream drops", STREAMING, scenarios.stream_dropped(TEXT, whole=True), "stream"),
-        _ending("stream ends early", STREAMING, scenarios.stream_ends_early(TEXT, whole=True), "stream"),
-        Case(
-            "stream ends in a call",
-            STREAMING,
-            scenarios.stream_ends_early(call, whole=True),
-            None,
-            ("call", "stream"),
-            not_run,
-        ),
-        Case("outage", RETRIES, down, down, is_outage=True),
-        Case(
-            "outage after a call", RETRIES, say(call), down, ("call",), ("history_restarts",), is_outage=True
-        ),
-        Case("400", RETRIES, rejected, rejected, rules=("rejected_request_retried",), is_outage=True),
+        NORMAL,
+        answered("one call", "06-returning-results", say(call), ["call"]),
+        answered("two calls", "08-parallel-calls", say(call, call), ["call", "batch"]),
+        answered("reply stored whole", "03-content-blocks", whole, ["call"]),
+        ending("unknown tool", "12-tool-errors", unknown, ["call"]),
+        Case("calls without end", "07-the-loop", say(call), ["call"], then=say(call)),
+        not_run("cut-off call", "15-truncation", say(call, stop_reason="max_tokens"), ["call"]),
+        ending("pause", "13-pause-turn", pause, ["search"], rules=stored_whole),
+        ending("refusal", "14-refusals", scenarios.refusal(TEXT)),
+        ending("cut off by max_tokens", "15-truncation", say(TEXT, stop_reason="max_tokens")),
+        ending("context window full", "15-truncation", window_full),
+        ending("schema failure", "10-tool-choice", scenarios.schema_failure(TEXT), ["schema"]),
+        ending("unknown stop reason", "04-stop-reason", say(TEXT, stop_reason="a_future_reason")),
+        ending("error in mid-stream", STREAMING, stream_error(TEXT, whole=True), ["stream"]),
+        ending("stream drops", STREAMING, stream_dropped(TEXT, whole=True), ["stream"]),
+        ending("stream ends early", STREAMING, stream_ends_early(TEXT, whole=True), ["stream"]),
+        not_run("stream ends in a call", STREAMING, stream_ends_early(call, whole=True), ["call", "stream"]),
+        outage("outage", RETRIES, down, then=down),
+        outage("outage after a call", RETRIES, say(call), ["call"], then=down, rules=["history_restarts"]),
+        outage("400", RETRIES, rejected, then=rejected, rules=["rejected_request_retried"]),
     ]
-
-
-def _ending(name: str, notebook: str, staged: Scenario, *needs: Need) -> Case:
-    return Case(name, notebook, staged, needs=needs, expects="another ending")
 
 
 def needs_met(request: Json, call: Json | None) -> set[Need]:
@@ -92,7 +85,7 @@ def needs_met(request: Json, call: Json | None) -> set[Need]:
 
 
 def output_format(request: Json) -> object:
-    return request.get("output_config", {}).get("format")
+    return (request.get("output_config") or {}).get("format")
 
 
 def own_tools(request: Json) -> dict[str, Json]:

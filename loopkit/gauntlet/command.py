@@ -3,7 +3,7 @@
 import ast
 import asyncio
 import json
-from collections import Counter
+from contextlib import suppress
 from dataclasses import asdict
 
 from loopkit.doctor.report import labelled
@@ -24,53 +24,41 @@ def run(
         verdicts, tools = asyncio.run(run_all(program, call, only, jobs, wait))
     except (OSError, ValueError) as error:
         reason = f"The gauntlet could not run. {error}"
-        print(
-            json.dumps({"error": reason})
-            if as_json
-            else "\n".join(labelled("", line) for line in reason.splitlines())
-        )
+        wrapped = "\n".join(labelled("", line) for line in reason.splitlines())
+        print(json.dumps({"error": reason}) if as_json else wrapped)
         return COULD_NOT_RUN
-    counts = dict.fromkeys(("passed", "failed", "skipped"), 0) | Counter(each.status for each in verdicts)
+    statuses: list[str] = [verdict.status for verdict in verdicts]
+    counts = {status: statuses.count(status) for status in ("passed", "failed", "skipped")}
     if as_json:
-        print(
-            json.dumps(
-                {**counts, "simulated": True, "tools": list(tools), "scenarios": list(map(asdict, verdicts))},
-                indent=2,
-            )
-        )
+        report = {**counts, "simulated": True, "tools": list(tools), "scenarios": list(map(asdict, verdicts))}
+        print(json.dumps(report, indent=2))
     else:
         print("\n".join(map(_as_text, verdicts)))
         if tools and not call:
+            name, schema = next(iter(tools.items()))
+            arguments = ", ".join(f"{key}=..." for key in schema.get("required", ()))
             print(labelled("\nTools seen: ", ", ".join(tools)))
             print("To test calls, name a tool that is safe to run many times, with its values, such as:")
-            name, schema = next(iter(tools.items()))
-            print(
-                labelled(
-                    "  --call ", f"'{name}({', '.join(f'{key}=...' for key in schema.get('required', ()))})'"
-                )
-            )
+            print(labelled("  --call ", f"'{name}({arguments})'"))
         print(f"\nOn the simulator: {', '.join(f'{count} {status}' for status, count in counts.items())}")
     return FAILED if counts["failed"] else PASSED
 
 
 def _parse_call(written: str) -> Json:
     name, _, arguments = written.strip().partition("(")
-    try:
+    with suppress(SyntaxError, ValueError, TypeError):
         match ast.parse(f"tool({arguments or ')'}", mode="eval").body:
             case ast.Call(ast.Name(), [], keywords) if all(each.arg for each in keywords):
                 values = {str(each.arg): ast.literal_eval(each.value) for each in keywords}
                 return scenarios.call(name.strip(), **json.loads(json.dumps(values)))
-    except (SyntaxError, ValueError, TypeError):
-        pass
     raise ValueError(f"--call takes names with Python values, and text needs quotes: {CALL_EXAMPLE}")
 
 
 def _as_text(verdict: Verdict) -> str:
     title = f"{verdict.status.upper() if verdict.status == 'failed' else verdict.status:9}"
     lines = [labelled(title, f"{verdict.scenario}: {verdict.reason}".removesuffix(": "))]
-    details = [("Exchange", line) for line in verdict.exchanges] + [
-        ("Output", line) for line in verdict.output.splitlines()
-    ]
+    details = [("Exchange", line) for line in verdict.exchanges]
+    details += [("Output", line) for line in verdict.output.splitlines()]
     if verdict.status == "failed":
         details += [("Likely cause", verdict.cause), ("Fix", verdict.fix), ("Notebook", verdict.notebook)]
     return "\n".join(lines + [labelled(f"{'':9}{label + ':':14}", text) for label, text in details])

@@ -16,9 +16,7 @@ from loopkit.gauntlet.traffic import Traffic
 from loopkit.simulator.server import listen
 
 DUMMY_KEY = "sk-ant-gauntlet-dummy-key"
-CREDENTIAL_OR_ADDRESS = re.compile(
-    r"(ANTHROPIC|CLAUDE)_\w*(KEY|TOKEN|SECRET|HEADERS|PROFILE|URL|FILE)", re.IGNORECASE
-)
+CREDENTIAL_OR_URL = re.compile(r"(?i)(ANTHROPIC|CLAUDE)_\w*(KEY|TOKEN|SECRET|HEADERS|PROFILE|URL|FILE)")
 MOST_OUTPUT_BYTES = 20 * 1024 * 1024
 
 
@@ -34,7 +32,7 @@ class Program:
     command: Sequence[str]
     timeout: float
 
-    async def run(self, traffic: Traffic, has_waited_enough: Callable[[], bool] = bool) -> Run:
+    async def run(self, traffic: Traffic, has_waited_enough: Callable[[], bool] = lambda: False) -> Run:
         server, url = listen(0, lambda path: (traffic, path), log=lambda line: None)
         # Files and not pipes: a child process that outlives the program would keep a pipe open.
         with TemporaryFile() as out, TemporaryFile() as err:
@@ -51,7 +49,7 @@ class Program:
                 while (exit_code := process.poll()) is None:
                     is_silent = time.monotonic() - traffic.last_request_at > self.timeout
                     floods = sum(os.fstat(file.fileno()).st_size for file in (out, err)) > MOST_OUTPUT_BYTES
-                    if traffic.has_seen_enough or is_silent or floods or has_waited_enough():
+                    if traffic.must_stop or is_silent or floods or has_waited_enough():
                         break
                     await asyncio.sleep(0.01)
             finally:
@@ -70,13 +68,11 @@ def _environment(url: str) -> dict[str, str]:
     kept = {
         name: DUMMY_KEY if value and (value in keys or "sk-ant-" in value) else value
         for name, value in os.environ.items()
-        if not CREDENTIAL_OR_ADDRESS.match(name)
+        if not CREDENTIAL_OR_URL.match(name)
     }
-    direct = {
-        name: f"127.0.0.1,{kept.get(name) or kept.get(name.swapcase(), '')}"
-        for name in ("NO_PROXY", "no_proxy")
-    }
-    return kept | direct | {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": DUMMY_KEY}
+    direct = ",".join(filter(None, ["127.0.0.1", kept.get("NO_PROXY"), kept.get("no_proxy")]))
+    kept |= {"NO_PROXY": direct, "no_proxy": direct}
+    return kept | {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": DUMMY_KEY}
 
 
 def _kill(process: subprocess.Popen[bytes]) -> None:

@@ -34,9 +34,8 @@ def as_pytest(run_agent: Callable[..., Any], seed: int | None = None) -> Callabl
 def _as_text(result: Result, seed: int) -> str:
     parts = [result.message]
     if result.compared:
-        parts += [
-            f"Expected: {pformat(result.compared['expected'])}\nYours:    {pformat(result.compared['got'])}"
-        ]
+        expected, got = pformat(result.compared["expected"]), pformat(result.compared["got"])
+        parts += [f"Expected: {expected}\nYours:    {got}"]
     requests = [
         f"Request {number}: {exchange.status or 'dropped'} {exchange.stop_reason or exchange.error}"
         for number, exchange in enumerate(result.exchanges, start=1)

@@ -1,4 +1,4 @@
-"""Runs the program once to learn what it is like, then once for each scenario that applies to it."""
+"""Runs the program once to learn its tools and settings, then once for each scenario that applies to it."""
 
 import asyncio
 import time
@@ -13,7 +13,7 @@ from loopkit.simulator import Json
 async def run_all(
     program: Program, call: Json | None, only: str | None, jobs: int, wait: float
 ) -> tuple[list[Verdict], dict[str, Json]]:
-    every = [NORMAL, *cases(call or {})]
+    every = cases(call or {})
     if only and only not in (names := [case.name for case in every]):
         raise ValueError(f"There is no scenario {only!r}. Choose from: {', '.join(names)}.")
     every = [case for case in every if case is NORMAL or only in (None, case.name)]
@@ -26,11 +26,8 @@ async def run_all(
     tools = {name: schema for request in requests for name, schema in own_tools(request).items()}
     if call:
         _check_call(call, tools)
-    agent = (
-        first.traffic.staged.request
-        if call and first.traffic.staged
-        else max(requests, key=lambda request: "tools" in request)
-    )
+    staged = first.traffic.staged if call else None
+    agent = staged.request if staged else max(requests, key=lambda request: "tools" in request)
     met = needs_met(agent, call)
     runnable = [case for case in every if met.issuperset(case.needs)]
     slots, unfinished = asyncio.Semaphore(jobs), {case for case in runnable if not case.is_outage}
@@ -50,17 +47,13 @@ async def run_all(
         return done
 
     runs = dict(zip(runnable, await asyncio.gather(*map(run_case, runnable)), strict=True))
-    return [
-        judge(runs[case], [first, runs[NORMAL]])
-        if case in runs
-        else Verdict(
-            case.name,
-            case.notebook,
-            "skipped",
-            next(SKIPPED_WITHOUT[need] for need in case.needs if need not in met),
-        )
-        for case in every
-    ], tools
+
+    def verdict_on(case: Case) -> Verdict:
+        if unmet := [need for need in case.needs if need not in met]:
+            return Verdict(case.name, case.notebook, "skipped", SKIPPED_WITHOUT[unmet[0]])
+        return judge(runs[case], [first, runs[NORMAL]])
+
+    return list(map(verdict_on, every)), tools
 
 
 def _check_that_it_runs(run: Run, program: Program) -> None:
@@ -75,7 +68,7 @@ def _check_that_it_runs(run: Run, program: Program) -> None:
         problem = f"The simulator answers 404 for {traffic.rejected.error}. It is retired, misspelt or new."
     elif traffic.forced_tool:
         problem = f"The program forces a call to {traffic.forced_tool}. Only --call is made, and once."
-    elif traffic.has_seen_enough:
+    elif traffic.must_stop:
         return
     elif run.exit_code is None:
         problem = "After a normal reply the program hangs or waits for input. If it is slow, raise --timeout."
@@ -88,8 +81,7 @@ def _check_that_it_runs(run: Run, program: Program) -> None:
 
 def _check_call(call: Json, tools: dict[str, Json]) -> None:
     if call["name"] not in tools:
-        raise ValueError(
-            f"The program declares no tool {call['name']}. It has: {', '.join(tools) or 'none'}."
-        )
+        declared = ", ".join(tools) or "none"
+        raise ValueError(f"The program declares no tool {call['name']}. It has: {declared}.")
     if missing := [name for name in tools[call["name"]].get("required", ()) if name not in call["input"]]:
         raise ValueError(f"--call needs a value for: {', '.join(missing)}.")

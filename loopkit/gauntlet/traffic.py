@@ -30,13 +30,13 @@ class Traffic(Simulator):
         return next((last for last in self.log[-1:] if last.status != 200 and not last.scenario), None)
 
     @property
-    def has_seen_enough(self) -> bool:
+    def must_stop(self) -> bool:
         return bool(self.finding or self.rejected or self.forced_tool or len(self.log) > MOST_REQUESTS)
 
     def handle(self, method: str, path: str, headers: Mapping[str, str], body: bytes) -> Response:
         exchange = Exchange(body)
         # The simulator refuses threads and other routes, which is no fault of the program.
-        if path != "/v1/messages" or exchange.request.get("thread") or self.has_seen_enough:
+        if path != "/v1/messages" or exchange.request.get("thread") or self.must_stop:
             return Simulator(then=scenarios.bad_request()).handle(method, path, headers, body)
         response = self._stage(exchange).handle(method, path, headers, body)
         exchange.note_response(response.status, response.headers, response.body)
@@ -46,10 +46,8 @@ class Traffic(Simulator):
             self.first_error_at = self.first_error_at or self.last_request_at
             response.headers["retry-after-ms"] = "1"  # The SDKs then retry with no wait.
         if self.case.rules or self.rejected:
-            findings = diagnose(self.log[-2:]).findings if exchange.messages else ()
-            faults = (
-                each for each in findings if each.rule in self.case.rules or each.error == exchange.error
-            )
+            found = diagnose(self.log[-2:]).findings if exchange.messages else ()
+            faults = (each for each in found if each.rule in self.case.rules or each.error == exchange.error)
             self.finding = next(faults, None)
         return response
 
@@ -71,10 +69,8 @@ class Traffic(Simulator):
         return Simulator([replace(scenario, respond=lambda valid: _respond(scenario, valid))])
 
     def _is_from_the_agent(self, request: Json) -> bool:
-        tools = request.get("tools")
-        names = (
-            [tool.get("name") for tool in tools if isinstance(tool, dict)] if isinstance(tools, list) else []
-        )
+        tools = request["tools"] if isinstance(request.get("tools"), list) else []
+        names = [tool.get("name") for tool in tools if isinstance(tool, dict)]
         return self.call["name"] in names if self.call else bool(names) or not self.has_tools
 
 

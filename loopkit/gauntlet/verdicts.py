@@ -73,10 +73,10 @@ def judge(run: Run, normal: Sequence[Run]) -> Verdict:
         if case.expects == "results" or case.then:
             return skipped(f"The program ended with exit code {run.exit_code} before it answered the call.")
     if case.expects == "another ending" and len(traffic.log) <= len(normal[0].traffic.log):
-        mask = next((mask for mask in MASKS if _result(normal[0], mask) == _result(normal[1], mask)), None)
+        mask = next((mask for mask in MASKS if _is_same_outcome(normal[0], normal[1], mask)), None)
         if not mask:
             return skipped("Two normal runs gave different output, so this one cannot be compared.")
-        if _result(run, mask) == _result(normal[0], mask):
+        if _is_same_outcome(run, normal[0], mask):
             return failed(*SAME_AS_NORMAL)
     return Verdict(case.name, case.notebook, "passed")
 
@@ -85,8 +85,8 @@ def last_lines(run: Run) -> str:
     return re.sub(r"sk-ant-[\w-]+", "sk-ant-...", "\n".join(run.output.strip().splitlines()[-4:]))[-500:]
 
 
-def _result(run: Run, mask: str) -> tuple[int | None, str]:
-    return run.exit_code, re.sub(mask, "", run.output)
+def _is_same_outcome(one: Run, other: Run, mask: str) -> bool:
+    return one.exit_code == other.exit_code and re.sub(mask, "", one.output) == re.sub(mask, "", other.output)
 
 
 def _is_answered(run: Run) -> bool:
@@ -95,15 +95,15 @@ def _is_answered(run: Run) -> bool:
 
 
 def _describe(number: int, exchange: Exchange) -> str:
-    def kinds(message: object) -> str:
-        content = message.get("content") if isinstance(message, dict) else None
-        types = (
-            [block.get("type") if isinstance(block, dict) else "?" for block in content]
-            if isinstance(content, list)
-            else ["text"]
-        )
-        return f"[{', '.join(map(str, types))}]"
+    sent = " ".join(map(_block_types, exchange.messages[-3:]))
+    reply = f"{_block_types(exchange.response)} {exchange.stop_reason or 'the stream stops'}"
+    earlier = "... " if len(exchange.messages) > 3 else ""
+    return f"Request {number}: {earlier}{sent} -> {exchange.status} {exchange.error or reply}"
 
-    sent = " ".join(map(kinds, exchange.messages[-3:]))
-    ending = exchange.error or f"{kinds(exchange.response)} {exchange.stop_reason or 'the stream stops'}"
-    return f"Request {number}: {'... ' * (len(exchange.messages) > 3)}{sent} -> {exchange.status} {ending}"
+
+def _block_types(message: object) -> str:
+    match message:
+        case {"content": [*blocks]}:
+            types = [str(block.get("type")) if isinstance(block, dict) else "?" for block in blocks]
+            return f"[{', '.join(types)}]"
+    return "[text]"

@@ -33,7 +33,8 @@ def having(status, *arguments):
 
 
 def test_a_sound_program_passes_and_only_the_named_call_is_made():
-    assert len(having("passed", *CALL, "--", *PLAIN, "forces its first call", "has a tiny limit")) == 15
+    habits = ["forces its first call", "has a tiny limit", "sends a null"]
+    assert len(having("passed", *CALL, "--", *PLAIN, *habits)) == 15
     made = set(Path("calls.log").read_text().splitlines())
     assert made == {f'{name} {{"port": "S\\u00e8te"}}' for name in ("get_tide", "tool_that_does_not_exist")}
 

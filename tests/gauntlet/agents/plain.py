@@ -18,6 +18,7 @@ FORMAT = {"type": "json_schema", "schema": SCHEMA | {"additionalProperties": Fal
 OPTIONS = {
     "forces its first call": {"tool_choice": {"type": "any"}},
     "asks for JSON": {"output_config": {"format": FORMAT}},
+    "sends a null": {"output_config": None},
     "has a tiny limit": {"max_tokens": 3, "stop_sequences": ["staged"]},
     "has a retired model": {"model": "claude-2.1"},
     "sends a bad field": {"colour": "red"},
