@@ -126,6 +126,15 @@ WRONG = [
     ),
     Wrong("answers the first call", {"for call in calls": "for call in calls[:1]"}, "without `tool_result`"),
     Wrong("swaps two fields", {"text, messages, usage": "text, usage, messages"}, "An `Outcome` takes"),
+    Wrong(
+        "lets `next_step` raise",
+        {
+            "def run_agent(": "def next_step(reason): return {'tool_use': 1, 'end_turn': 2}[reason]\n"
+            "def run_agent(",
+            "match reply": "next_step(reply.stop_reason)\n        match reply",
+        },
+        "`next_step` raised its own error",
+    ),
     Wrong("is a coroutine", {"def run_agent": "async def run_agent"}, "a plain `def`"),
     Wrong(
         "loses the rounds at the cap",

@@ -1,3 +1,4 @@
+import traceback
 from pathlib import Path
 
 from loopkit.kit import (
@@ -163,7 +164,15 @@ def endless_calls(trial: Trial) -> None:
 
 def unknown_stop_reason(trial: Trial) -> None:
     reason = trial.random.choice(FUTURE_REASONS)
-    run = run_loop(trial, *rounds_of(new_keys(trial, 1)), future_stop_reason(reason))
+    try:
+        run = run_loop(trial, *rounds_of(new_keys(trial, 1)), future_stop_reason(reason))
+    except Exception as crash:
+        expect(
+            all(frame.name != "next_step" for frame in traceback.extract_tb(crash.__traceback__)),
+            "`next_step` raised its own error, which has no `messages`. Test `reply.stop_reason` directly, "
+            "or catch that error and raise `UnknownStop`.",
+        )
+        raise
     error = run.raises(
         "UnknownStop",
         f"`{reason}` is a stop reason that your loop has never seen. Its last branch must raise.",
