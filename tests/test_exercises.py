@@ -2,11 +2,11 @@ import os
 from dataclasses import replace
 
 import pytest
-from support.workbook import CONCEPTS, cases_of, edited, lesson_of
+from support.workbook import CONCEPTS, LESSONS, cases_of, edited, lesson_of
 
 from loopkit.primm.exercises.checking import load
 
-each_exercise = pytest.mark.parametrize("path", CONCEPTS, ids=lambda path: path.stem)
+each_exercise = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 
 
 def first_failure(exercise, source, seed=0):

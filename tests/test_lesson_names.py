@@ -4,7 +4,7 @@ import ast
 
 import nbformat
 import pytest
-from support.workbook import CONCEPTS, NOTEBOOKS, lesson_of
+from support.workbook import FURTHER, LESSONS, NOTEBOOKS, lesson_of
 
 from loopkit.primm.exercises.cells import DEFINITIONS, Cell, statements_of
 
@@ -27,7 +27,7 @@ def code_cells(path):
 
 
 def holds_the_loop(path):
-    return "run_agent" in getattr(getattr(lesson_of(path), "make", None), "needs", ())
+    return path in FURTHER or "run_agent" in getattr(getattr(lesson_of(path), "make", None), "needs", ())
 
 
 def ordinary(names):
@@ -59,7 +59,7 @@ def test_no_cell_after_the_make_binds_or_needs_an_ordinary_name(path):
     assert ordinary(name for statement in later for name in statement.reads & bound) <= {"STRONG"}
 
 
-@pytest.mark.parametrize("path", [*filter(holds_the_loop, CONCEPTS)], ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", [*filter(holds_the_loop, LESSONS)], ids=lambda path: path.stem)
 def test_a_modify_needs_no_ordinary_name_from_another_cell(path):
     cells = code_cells(path)
     bound = {

@@ -6,7 +6,7 @@ from pathlib import Path
 import nbformat
 import pytest
 from support.blind_strategies import STRATEGIES, score
-from support.workbook import CONCEPTS, NOTEBOOKS, cases_of, lesson_of, specs_of
+from support.workbook import CONCEPTS, FURTHER, LESSONS, NOTEBOOKS, cases_of, lesson_of, specs_of
 
 from loopkit.simulator.models import DEFAULT_MODEL
 
@@ -14,7 +14,7 @@ MOST_PREDICTION_LINES = 16  # Such a cell and its question fit on a screen of 12
 MOST_VERDICT_WORDS = 100
 CALL_FOR_REQUEST = r"\b(?:an?|one|each|every|two|three|\d+) (?:model|API|HTTP) calls?\b"
 
-each_concept = pytest.mark.parametrize("path", CONCEPTS, ids=lambda path: path.stem)
+each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 
 
 def cells_of(path):
@@ -28,9 +28,10 @@ def predictions_in(path):
         yield spec.options, spec, expected
 
 
-def test_there_are_seventeen_and_three_for_practice():
+def test_there_are_seventeen_three_for_practice_and_four_further():
     assert [path.name[:3] for path in CONCEPTS] == [f"{number:02}-" for number in range(1, 18)]
-    assert [path.stem for path in NOTEBOOKS[17:]] == ["capstone", "clinic", "review"]
+    assert [path.stem for path in NOTEBOOKS[17:20]] == ["capstone", "clinic", "review"]
+    assert NOTEBOOKS[20:] == sorted(FURTHER)
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
@@ -47,17 +48,18 @@ def test_a_notebook_is_clean_and_its_links_lead_somewhere(path):
             assert (path.parent / target).exists(), target
 
 
-@each_concept
-def test_a_concept_has_the_five_stages_in_order(path):
+@each_lesson
+def test_a_lesson_has_the_five_stages_in_order(path):
     cells = cells_of(path)
     text = "\n".join(cell.source for cell in cells.values() if cell.cell_type == "markdown")
     stages = re.findall(r"^## (Predict and run|Investigate|Modify|Make|Key points)\b", text, flags=re.M)
     assert stages == ["Predict and run", "Predict and run", "Investigate", "Modify", "Make", "Key points"]
-    place = NOTEBOOKS.index(path)
+    in_order = NOTEBOOKS[:20] + FURTHER
+    place = in_order.index(path)
     for part in [
         "minutes",
         "Objective:",
-        *(near.name for near in NOTEBOOKS[max(place - 1, 0) : place + 2] if near != path),
+        *(near.name for near in in_order[max(place - 1, 0) : place + 2] if near != path),
     ]:
         assert part in cells["title"].source
     assert "<details>" in cells["key-points"].source
@@ -68,13 +70,13 @@ def test_a_concept_has_the_five_stages_in_order(path):
     )
 
 
-@each_concept
+@each_lesson
 def test_each_wrong_option_has_its_own_line(path):
     for number, (options, notes, expected) in enumerate(predictions_in(path), start=1):
         assert set(notes.misconceptions) == {value for label, value in options.items() if label != expected}
-        assert notes.topic == f"{path.name[:2]}.{number}"
+        assert notes.topic == f"{path.stem if path in FURTHER else path.name[:2]}.{number}"
         assert notes.explanation
-        assert notes.rests_on
+        assert notes.rests_on or notes.evidence
 
 
 def questions_in(paths):
@@ -83,8 +85,9 @@ def questions_in(paths):
 
 @pytest.mark.parametrize("name", STRATEGIES)
 def test_no_blind_strategy_does_much_better_than_chance(name):
-    result = score(STRATEGIES[name], questions_in(CONCEPTS))
-    assert not result.beats_chance, result
+    for paths in (CONCEPTS, FURTHER, LESSONS):
+        result = score(STRATEGIES[name], questions_in(paths))
+        assert not result.beats_chance, result
 
 
 @pytest.mark.parametrize("name", STRATEGIES)
@@ -94,7 +97,7 @@ def test_a_strategy_that_is_always_right_would_be_noticed(name):
     assert score(STRATEGIES[name], rigged * 3).beats_chance
 
 
-@each_concept
+@each_lesson
 def test_a_prediction_is_named_for_its_subject_and_is_short(path):
     for cell_id, spec in specs_of(path).items():
         source = cells_of(path)[cell_id].source
@@ -103,7 +106,7 @@ def test_a_prediction_is_named_for_its_subject_and_is_short(path):
         assert len(spec.explanation.split()) <= MOST_VERDICT_WORDS, "move notes on evidence to `evidence=`"
 
 
-@each_concept
+@each_lesson
 def test_a_request_is_never_named_a_call_and_no_other_course_is_corrected(path):
     files = Path(lesson_of(path).__file__).parent.glob("*.py")
     texts = [cell.source for cell in cells_of(path).values()]

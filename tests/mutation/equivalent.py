@@ -31,6 +31,14 @@ EQUIVALENT = [
     Equivalent("value.close()", "value.close() -> ", "It only prevents Python's never-awaited warning."),
     Equivalent("kept = list(messages)", "-> messages", "Every caller returns, or replaces its list."),
     Equivalent("else list(history)", "list(history) -> history", "It holds the same messages."),
+    # The further notebooks
+    Equivalent("time.sleep(attempt / 2)", "2 -> ", "Any wait will do."),
+    Equivalent("continue", "continue -> pass", "It is the last statement of its loop."),
+    Equivalent("raise ConnectionError(", ".' -> ''", ANY_WORDING),
+    Equivalent(
+        "pool.shutdown(wait=False)", "-> pass", "A pool that is garbage-collected ends its threads too."
+    ),
+    Equivalent("The newest question alone is over", ".' -> ''", ANY_WORDING),
     # The clinic and the capstone
     Equivalent("MAX_CALLS = 6", "6 -> ", "Any cap will do that allows three rounds."),
     Equivalent("2000", "2000 -> 2001", "Any length will do that keeps a request under the token limit."),

@@ -9,8 +9,11 @@ import nbformat
 from loopkit.workbook.folders import notebooks_in, shipped_folder
 
 ROOT = Path(__file__).resolve().parents[2]
+FURTHER_IN_READING_ORDER = ["caching", "streaming", "long-runs", "boundary"]
 NOTEBOOKS = notebooks_in(shipped_folder())
 CONCEPTS = [path for path in NOTEBOOKS if path.parent == shipped_folder()]
+FURTHER = [shipped_folder() / "further" / f"{name}.ipynb" for name in FURTHER_IN_READING_ORDER]
+LESSONS = CONCEPTS + FURTHER  # Each has the five stages.
 
 
 def lesson_name(path):

@@ -15,7 +15,16 @@ Sleep = Callable[[float], None]
 
 
 def run_on_staged_clock(trial: Trial, *scenarios: Scenario, **keywords: Any) -> Run:
-    run_agent, thread = trial.code["run_agent"], threading.get_ident()
+    run_agent = trial.code["run_agent"]
+    with staged_clock(trial, run_agent) as sleep:
+        if "sleep" in inspect.signature(run_agent).parameters:
+            keywords["sleep"] = sleep
+        return run_loop(trial, *scenarios, **keywords)
+
+
+@contextmanager
+def staged_clock(trial: Trial, function: Callable[..., Any]) -> Iterator[Sleep]:
+    thread = threading.get_ident()
 
     def sleep(seconds: float, real: Sleep = time.sleep) -> None:
         if threading.get_ident() != thread:
@@ -28,12 +37,10 @@ def run_on_staged_clock(trial: Trial, *scenarios: Scenario, **keywords: Any) -> 
             log[-1].waited += seconds
         return None
 
-    if "sleep" in inspect.signature(run_agent).parameters:
-        keywords["sleep"] = sleep
     with ExitStack() as stack:
-        for replacement in list(_replacements(getattr(inspect.unwrap(run_agent), "__globals__", {}), sleep)):
+        for replacement in list(_replacements(getattr(inspect.unwrap(function), "__globals__", {}), sleep)):
             stack.enter_context(replacement)
-        return run_loop(trial, *scenarios, **keywords)
+        yield sleep
 
 
 def _replacements(names: dict[str, Any], sleep: Sleep) -> Iterator[Any]:

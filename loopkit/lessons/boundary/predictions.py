@@ -1,0 +1,87 @@
+from fastjsonschema import JsonSchemaValueException
+
+from loopkit.kit import Card, Observation, PredictionSpec
+
+
+def fate_of_the_extra_argument(seen: Observation) -> str | None:
+    if seen.error:
+        is_invalid = isinstance(seen.error, JsonSchemaValueException)
+        return "validator" if is_invalid else "handler" if isinstance(seen.error, TypeError) else None
+    return "passed" if seen.value.startswith("Paid") else "removed"
+
+
+an_extra_argument = PredictionSpec(
+    question="The model adds `approved`, which the schema does not list. What happens?",
+    options={
+        "The handler gets it, and pays": "passed",
+        "It is dropped, and nothing is paid": "removed",
+        "`validate` raises an exception": "validator",
+        "The handler raises `TypeError`": "handler",
+    },
+    topic="boundary.1",
+    rests_on=["API", "staged"],
+    judge=fate_of_the_extra_argument,
+    explanation=(
+        "`properties` describes the keys that it lists, and JSON Schema allows all others. So the call is "
+        "valid. `**call.input` then lets the model set any parameter of your function, even one that you "
+        "never offered.\n\n"
+        'Validate with `"additionalProperties": False`. And never let an argument say that a call is '
+        "approved: "
+        "the model writes the arguments."
+    ),
+    misconceptions={
+        "removed": "Without `strict`, the API does not fit a call to the schema. `validate` removes nothing.",
+        "validator": 'It would, if the schema had `"additionalProperties": False`.',
+        "handler": "Python knows nothing of the schema, and the function has a parameter with that name.",
+    },
+    evidence=(
+        "The call is staged. A real model seldom adds an argument, but a planted instruction can ask for one."
+    ),
+    sources={"JSON Schema: objects": "https://json-schema.org/understanding-json-schema/reference/object"},
+)
+
+
+waiting_for_a_slow_handler = PredictionSpec(
+    question="The handler needs 1 second, and you wait for 0.1. At the end, `events` holds:",
+    options={
+        "Only `gave up`": ("gave up",),
+        "`gave up`, then `paid`": ("gave up", "paid"),
+        "`paid`, then `gave up`": ("paid", "gave up"),
+        "Only `paid`": ("paid",),
+    },
+    topic="boundary.2",
+    explanation=(
+        "`result` raises after 0.1 seconds, but Python cannot stop a thread. And leaving the `with` waits "
+        "for the pool's threads. So you waited the full second, the refund was paid, and then you reported a "
+        "failure.\n\n"
+        "To give up in time, use `pool.shutdown(wait=False)` in place of `with`. The handler still runs on, "
+        "so tell the model that the call may still take effect. Otherwise it may pay again."
+    ),
+    misconceptions={
+        ("gave up",): "A timeout ends your wait. It does not end the handler.",
+        ("gave up", "paid"): "The exception must leave the `with` first, and that waits for the handler.",
+        ("paid",): "`result` did raise after 0.1 seconds. The exception was only delayed.",
+    },
+    evidence="This is the behaviour of Python itself, which ran here. No request was sent.",
+    sources={"concurrent.futures": "https://docs.python.org/3/library/concurrent.futures.html"},
+)
+
+
+CARDS = [
+    Card(
+        ["boundary.1"],
+        "A call passes validation, and sets a parameter that your schema does not list. What was missing?",
+        '`"additionalProperties": False`. Without it, JSON Schema allows every key that it does not list.',
+    ),
+    Card(
+        ["boundary.1"],
+        "A tool's result tells the model to pay a stranger. What is sure to stop the payment?",
+        "Only code between the call and the handler: a limit, a permission check or a person's approval. A "
+        "prompt only lowers the risk.",
+    ),
+    Card(
+        ["boundary.2"],
+        "You stop waiting for a handler. What do you tell the model?",
+        "That the call timed out and may still take effect. Python cannot stop the handler's thread.",
+    ),
+]

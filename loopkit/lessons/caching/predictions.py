@@ -1,0 +1,95 @@
+from loopkit.kit import Card, Observation, PredictionSpec
+from loopkit.lessons import DOCS
+
+SOURCES = {"Prompt caching": DOCS + "build-with-claude/prompt-caching"}
+
+
+def largest_input_count(seen: Observation) -> str:
+    usage = seen.exchanges[-1].usage
+    counts = {
+        "read": usage["cache_read_input_tokens"],
+        "written": usage["cache_creation_input_tokens"],
+        "plain": usage["input_tokens"],
+    }
+    largest = max(counts, key=counts.__getitem__)
+    return largest if counts[largest] > 0.75 * sum(counts.values()) else "mixed"
+
+
+time_in_the_system_prompt = PredictionSpec(
+    question="Compared with no caching at all, the input of request 2 costs about:",
+    options={
+        "A tenth as much": "read",
+        "Half as much": "mixed",
+        "A quarter more": "written",
+        "The same amount": "plain",
+    },
+    topic="caching.1",
+    rests_on=["API"],
+    judge=largest_input_count,
+    explanation=(
+        "Request 1 stored one entry, which ends at its mark and includes the time. Request 2 has another "
+        "time, so it matches no entry. It writes its whole input again, at 1.25 times the price.\n\n"
+        "Every request does this, so caching raises the bill, and no error tells you. Put text that changes "
+        "after the text that stays the same: the time belongs in the newest user message."
+    ),
+    misconceptions={
+        "read": "The handbook is the same, but no entry ends there. Entries are stored only at marks.",
+        "mixed": "An entry matches exactly or not at all. A similar prompt gets no discount.",
+        "plain": "A miss is not free. The request still has a mark, so it pays to write a new entry.",
+    },
+    evidence="Recordings of larger models show these rules. None shows a cache hit on a Haiku model.",
+    sources=SOURCES,
+)
+
+
+def changes_that_still_read(seen: Observation) -> tuple[bool, ...]:
+    return tuple(exchange.usage["cache_read_input_tokens"] > 0 for exchange in seen.exchanges[1:])
+
+
+two_small_changes = PredictionSpec(
+    question="The handbook has its own mark. It is still read from the cache after:",
+    options={
+        "The new `max_tokens` only": (True, False),
+        "The new tool order only": (False, True),
+        "Each of the two changes": (True, True),
+        "Neither of the changes": (False, False),
+    },
+    topic="caching.2",
+    rests_on=["API"],
+    judge=changes_that_still_read,
+    explanation=(
+        "An entry holds everything up to its mark, and `tools` comes before `system`. The same tools in "
+        "another order are another prefix, so the handbook is written again. `max_tokens` is not a part of "
+        "the prefix.\n\n"
+        "The order can change without any edit: tools may come from a set, a folder or several servers. Sort "
+        "them by name."
+    ),
+    misconceptions={
+        (False, True): "The cache compares the input as a sequence. `max_tokens` only limits the output.",
+        (True, True): "A mark does not store its block alone. It stores the tools before the block too.",
+        (False, False): "The whole request need not match. Only the input up to the mark must.",
+    },
+    sources=SOURCES,
+)
+
+
+CARDS = [
+    Card(
+        ["caching.1"],
+        "You turn on caching, and the bill rises by a quarter. What do you look for?",
+        "Text before the mark that changes in every request, such as the time. Each request then writes a "
+        "new entry and reads none.",
+    ),
+    Card(
+        ["caching.1"],
+        "A request has a cache mark, and both cache counts are 0. Why?",
+        "The prefix is shorter than the model's minimum, which is 4,096 tokens on Haiku 4.5. No error says "
+        "so.",
+    ),
+    Card(
+        ["caching.2"],
+        "In what order does the cache read a request, and what does a change lose?",
+        "`tools`, `system`, `messages`. A change loses every entry that ends after it, so a new tool order "
+        "loses them all.",
+    ),
+]

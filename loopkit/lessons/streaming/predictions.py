@@ -1,0 +1,91 @@
+from anthropic import APIConnectionError
+
+from loopkit.kit import Card, Observation, PredictionSpec
+from loopkit.lessons import DOCS
+
+SOURCES = {"Streaming": DOCS + "build-with-claude/streaming"}
+EVIDENCE = "The SDK's part is its real code. The failure is staged: no recording shows a stream that fails."
+
+
+def requests_and_escape(seen: Observation) -> tuple[int, bool]:
+    return len(seen.exchanges), seen.error is not None
+
+
+overload_in_a_stream = PredictionSpec(
+    question="Every stream is overloaded after its first words. What happens to the error?",
+    options={
+        "It is caught, after 3 requests": (3, False),
+        "It is caught, after 1 request": (1, False),
+        "It escapes, after 3 requests": (3, True),
+        "It escapes, after 1 request": (1, True),
+    },
+    topic="streaming.1",
+    rests_on=["SDK", "staged"],
+    judge=requests_and_escape,
+    explanation=(
+        "The status, 200, was sent before the first event. The SDK uses the status to choose an exception's "
+        "class and to decide on a retry. So the `error` event becomes a plain `APIStatusError` with "
+        "`status_code` 200, and nothing is retried.\n\n"
+        "Catch `APIError` while you read a stream, and send the request again yourself. The kind of failure "
+        "is in `error.type`."
+    ),
+    misconceptions={
+        (3, False): "That is what a 529 does. This response already had the status 200.",
+        (1, False): "`OverloadedError` is the class for the status 529, and this status is 200.",
+        (3, True): "The SDK retries only until a 200 arrives. Your code has already used some of this reply.",
+    },
+    evidence=EVIDENCE,
+    sources=SOURCES,
+)
+
+
+def fate_of_the_half_call(seen: Observation) -> str | None:
+    if seen.error:
+        is_lost = isinstance(seen.error, APIConnectionError)
+        return "connection" if is_lost else "json" if isinstance(seen.error, ValueError) else None
+    calls = [block for block in seen.value.content if block.type == "tool_use"]
+    return "no call" if not calls else "half" if "amount" not in calls[0].input else None
+
+
+early_end_in_a_call = PredictionSpec(
+    question="The response ends in the middle of the call's JSON. `get_final_message()`:",
+    options={
+        "Raises a connection error": "connection",
+        "Returns a call with no `amount`": "half",
+        "Raises an error about invalid JSON": "json",
+        "Returns the text, with no call": "no call",
+    },
+    topic="streaming.2",
+    rests_on=["SDK", "staged"],
+    judge=fate_of_the_half_call,
+    explanation=(
+        "The SDK builds the message from the events that arrived, and does not check that the last one came. "
+        "It keeps each argument that was complete. This call fits the schema, and would refund the whole "
+        "price instead of $5.\n\n"
+        "The stop reason is `None`, because `message_delta` never arrived. Use a reply only after its "
+        "`message_stop` event."
+    ),
+    misconceptions={
+        "connection": "A broken connection raises that. This response was closed in the normal way.",
+        "json": "The SDK parses unfinished JSON on purpose, so that a program can show it as it arrives.",
+        "no call": "The block was added at `content_block_start`, and nothing removes it.",
+    },
+    evidence=EVIDENCE,
+    sources=SOURCES,
+)
+
+
+CARDS = [
+    Card(
+        ["streaming.1"],
+        "The API is overloaded in the middle of a stream. What does the SDK raise, and does it retry?",
+        "A plain `APIStatusError` with the status 200, which `except OverloadedError` misses. It does not "
+        "retry.",
+    ),
+    Card(
+        ["streaming.2"],
+        "A stream ended with no exception. How do you know that the reply is whole?",
+        "Its `message_stop` event arrived. After an early end, the stop reason is `None`, and a call may "
+        "lack arguments.",
+    ),
+]
