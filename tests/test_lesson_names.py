@@ -6,7 +6,7 @@ import nbformat
 import pytest
 from support.workbook import FURTHER, LESSONS, NOTEBOOKS, lesson_of
 
-from loopkit.primm.exercises.cells import DEFINITIONS, Cell, statements_of
+from loopkit.statements import DEFINITIONS, Cell, statements_of
 
 GIVEN_TO_THE_LOOP = {"is_block", "drop_unfinished"}
 # A Modify cell that a learner edited in the first release stays through upgrades, and calls these.

@@ -114,6 +114,13 @@ def test_a_kept_cell_still_gets_the_names_that_it_used(mine):
         assert notebook.run_all().text("modify") == "11"
 
 
+@pytest.mark.parametrize("modify", ["%pip list\nprint(b)", "%%time\nprint(b)", "b = b + 1", "await f(b)"])
+def test_names_are_found_in_any_cell_that_a_kernel_runs(mine, modify):
+    edit(mine, gone="# why\nb: int = 2", modify=modify)
+    copies.refresh(mine.parent)
+    assert f"{STILL_USED}# why\nb: int = 2" in code_of(mine)
+
+
 def test_a_kept_cell_that_no_longer_fits_does_not_stop_the_run(mine):
     edit(mine, modify="print(a.name_of_old_lesson)")
     copies.refresh(mine.parent)

@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from textwrap import dedent
 from types import FrameType
 
-from loopkit.primm.exercises.cells import Cell, Statement, statements_of
 from loopkit.primm.exercises.learner_source import KEY, KEY_REMOVED
 from loopkit.primm.kernel import shell
+from loopkit.statements import Cell, Statement, statements_of
 
 
 def code_at(caller: FrameType, question: str) -> tuple[str, str]:

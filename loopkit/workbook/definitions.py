@@ -2,42 +2,23 @@
 
 import ast
 from collections.abc import Sequence
-from contextlib import suppress
-from symtable import symtable
 
-DEFINITIONS = (ast.Import, ast.ImportFrom, ast.Assign, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+from loopkit.statements import DEFINITIONS, IMPORTS, Cell, statements_of
 
 
 def still_needed(old: Sequence[tuple[str, bool]], new: Sequence[str]) -> list[str]:
     """For each old (code, whether it stays), its definitions that a later cell uses and `new` lacks."""
-    provided = {name for code in new for name in _names(code)[0]}
+    provided = {name for code in new for each in statements_of(Cell("", code)) for name in each.binds}
     wanted, needed = set[str](), []
     for code, stays in reversed(old):
-        kept = ""
-        for part in [code] if stays else reversed(_definitions(code)):
-            defined, used = _names(part)
-            if stays or defined & wanted:
-                wanted = (wanted | used) - defined - provided
-                kept = "" if stays else part + kept
-        needed.append(kept.strip())
+        statements, kept = statements_of(Cell("", code)), set[int]()
+        for each in reversed(statements):
+            is_definition = isinstance(each.node, (*DEFINITIONS, *IMPORTS, ast.Assign, ast.AnnAssign))
+            if not stays and is_definition and each.binds & wanted:
+                above = [other.span.stop for other in statements if other.span.stop <= each.span.start]
+                kept.update(range(max(above, default=0), each.span.stop))  # with the comments above it
+            if stays or each.span.start in kept:
+                own = {name for other in (statements if stays else [each]) for name in other.binds}
+                wanted = ((wanted - each.binds) | each.reads_now | (each.reads - own)) - provided
+        needed.append("\n".join(line for n, line in enumerate(code.split("\n")) if n in kept).strip())
     return needed[::-1]
-
-
-def _definitions(code: str) -> list[str]:
-    """As typed, each with the comments and decorators above it."""
-    with suppress(SyntaxError, ValueError):
-        body, lines = ast.parse(code).body, code.splitlines(keepends=True)
-        spans = zip(body, [0, *(statement.end_lineno for statement in body)], strict=False)
-        return ["".join(lines[top : each.end_lineno]) for each, top in spans if isinstance(each, DEFINITIONS)]
-    return []
-
-
-def _names(code: str) -> tuple[set[str], set[str]]:
-    """The global names that it defines, and those that it uses."""
-    with suppress(SyntaxError, ValueError):
-        tables = [symtable(code, "cell", "exec")]
-        defined = {name.get_name() for name in tables[0].get_symbols() if name.is_local()}
-        for table in tables:
-            tables += table.get_children()
-        return defined, {name.get_name() for t in tables for name in t.get_symbols() if name.is_global()}
-    return set(), set()

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from loopkit.primm.exercises.cells import Cell
 from loopkit.primm.exercises.checking import load
 from loopkit.primm.exercises.learner_source import History
+from loopkit.statements import Cell
 
 SETUP = (
     "from loopkit import MODEL, connect\nfrom loopkit.lessons import the_loop as lesson\nclient = connect()"
@@ -36,6 +36,12 @@ def kept(*cells):
         [
             "class R(dict):\n def on(self, g): self[0] = g\nr = R()\nf = lambda: r[0]()",
             "@r.on\ndef g(): return 7",
+        ],
+        ["T = {0: {}}\nK = 1\ndef f(): return T[0][1]", "T[0][K] = 7"],
+        [
+            "class R(dict):\n def on(self, k): return lambda g: self.update({k: g})\nr = R()",
+            "f = lambda: r[0]()",
+            "K = 0\n@r.on(K)\ndef g(): return 7",
         ],
         ["T = [9]", "T.append(9)", "T = [7]", "def f(): return sum(T)"],
         ["import math\n1", "from __future__ import annotations\n1", "def f() -> Later: return math.ceil(7)"],

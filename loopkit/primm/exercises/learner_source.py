@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
-from loopkit.primm.exercises.cells import Cell, Statement, statements_of
+from loopkit.statements import Cell, Statement, statements_of
 
 KEY = re.compile(r"sk-ant-[\w-]{8,}")
 KEY_REMOVED = "<key removed>"
