@@ -1,14 +1,18 @@
 import re
 
 import pytest
+from anthropic import BadRequestError
 from support.blind_strategies import STRATEGIES, score
 from support.frontend import Frontend
 from support.workbook import ROOT, edited
 
+from loopkit import simulate
 from loopkit.lessons.clinic import take_home_close, take_home_trim
 from loopkit.lessons.clinic.patient import HEALTHY
 from loopkit.lessons.clinic.patients import BY_NUMBER, PATIENTS
 from loopkit.lessons.clinic.widget import case_notes, causes_for, places_in
+from loopkit.lessons.toolbox import WEATHER_TOOL
+from loopkit.lessons.truncation.staging import weather_chat
 from loopkit.primm.exercises.checking import load
 from loopkit.progress.store import Store
 
@@ -307,6 +311,14 @@ def close_open_calls(messages):
 )
 def test_a_right_take_home_passes(exercise, source, seed):
     assert first_failure(exercise, source, seed) == ""
+
+
+def test_a_model_that_thinks_accepts_the_trimmed_chat_and_no_plain_cut():
+    request = {"model": "claude-sonnet-5-6", "max_tokens": 500, "tools": [WEATHER_TOOL]}
+    chat = [*weather_chat(request, ["Oslo", "Lima"]), {"role": "user", "content": "Hello"}]
+    assert simulate().messages.create(**request, messages=load(TRIM)["trim"](chat, 5)).content
+    with pytest.raises(BadRequestError, match="signature"):
+        simulate().messages.create(**request, messages=chat[-5:])
 
 
 CUT = "[without_thinking(message) for message in messages[start:]] if start else messages"

@@ -94,7 +94,7 @@ def what_the_runner_did(seen: Observation) -> str | None:
 
 
 runner_at_max_tokens = PredictionSpec(
-    question="`max_tokens` cuts the first reply off. `until_done()`:",
+    question="The first reply stops with `max_tokens`. What does `until_done()` do?",
     options={
         "Returns the partial reply": "partial",
         "Raises an error that names the limit": "raised",

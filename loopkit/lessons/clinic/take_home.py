@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from anthropic import BadRequestError
-from anthropic.types import ToolUseBlock
+from anthropic.types import RedactedThinkingBlock, TextBlock, ThinkingBlock, ToolUseBlock
 
 from loopkit.kit import (
     DEFAULT_MODEL,
@@ -21,8 +21,6 @@ from loopkit.kit import (
     exchanges,
     expect,
     expect_equal,
-    say,
-    thinking,
 )
 from loopkit.lessons.clinic.cures import CITIES, THINKING, thinking_in
 from loopkit.lessons.toolbox import WEATHER_TOOL, get_weather
@@ -115,15 +113,16 @@ def keeps_the_current_turn(trial: Trial) -> None:
 
 
 def chat_with_thinking(trial: Trial) -> list[Json]:
-    """Three questions and their answers, as the SDK's objects, from a model that checks its thinking."""
-    redacted = {"type": "redacted_thinking", "data": "c3RhZ2Vk"}
-    client = trial.client(*(say(first, "It is 4C.") for first in (thinking(""), thinking(""), redacted)))
-    messages: list[Any] = []
-    for city in trial.random.sample(CITIES, 3):
-        messages.append(user(f"What is the weather in {city}?"))
-        reply = client.messages.create(model="claude-sonnet-5-6", max_tokens=500, messages=messages)
-        messages.append(assistant(reply.content))
-    return messages
+    """Three questions and their answers. The blocks of the first and the last are the SDK's objects."""
+    thought = ThinkingBlock(type="thinking", thinking="", signature="staged")
+    redacted = RedactedThinkingBlock(type="redacted_thinking", data="staged")
+    answer = TextBlock(type="text", text="It is 4C.")
+    replies = [[thought, answer], as_json([thought, answer]), [redacted, answer]]
+    return [
+        message
+        for city, reply in zip(trial.random.sample(CITIES, 3), replies, strict=True)
+        for message in (user(f"What is the weather in {city}?"), assistant(reply))
+    ]
 
 
 def removes_thinking_after_a_cut(trial: Trial) -> None:
