@@ -9,7 +9,11 @@ from typing import Any, BinaryIO
 
 import click
 
-FOLDER = click.Path(file_okay=False, path_type=Path)
+from loopkit.workbook.folders import default_folder
+
+folder_argument = click.argument(
+    "folder", type=click.Path(file_okay=False, path_type=Path), default=default_folder, metavar="[DIR]"
+)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -52,17 +56,16 @@ def lab(
 
 
 @main.command()
-@click.argument("folder", type=FOLDER, required=False, metavar="[DIR]")
+@folder_argument
 @click.option(
     "--csv", type=click.Path(dir_okay=False, path_type=Path), help="Write every round's votes here."
 )
-def results(folder: Path | None, csv: Path | None) -> None:
+def results(folder: Path, csv: Path | None) -> None:
     """After teaching: show which misconceptions survived the vote."""
     from loopkit.classroom.journal import class_file, read_room
     from loopkit.classroom.results import summary, write_csv
-    from loopkit.workbook.folders import default_folder
 
-    path = class_file(folder or default_folder())
+    path = class_file(folder)
     with plain_errors():
         room, _ = read_room(path)
         if not any(room.classes):
@@ -73,14 +76,13 @@ def results(folder: Path | None, csv: Path | None) -> None:
 
 
 @main.command()
-@click.argument("folder", type=FOLDER, required=False, metavar="[DIR]")
-def progress(folder: Path | None) -> None:
+@folder_argument
+def progress(folder: Path) -> None:
     """Show what is done, what is next, and confidence against accuracy."""
     from loopkit.progress.report import read_report
-    from loopkit.workbook.folders import default_folder
 
     with plain_errors():
-        click.echo(read_report(folder or default_folder()))
+        click.echo(read_report(folder))
 
 
 @main.command()
@@ -113,18 +115,13 @@ def doctor(file: BinaryIO, as_json: bool) -> None:
 
 @main.command(context_settings={"allow_interspersed_args": False})
 @click.argument("command", nargs=-1, required=True)
-@click.option(
-    "--call",
-    "written_call",
-    metavar="'TOOL(ARG=VALUE)'",
-    help="The one call that may be made. It really runs.",
-)
+@click.option("--call", metavar="'TOOL(ARG=VALUE)'", help="The one call that may be made. It really runs.")
 @click.option("--only", metavar="SCENARIO", help="Run just this scenario.")
 @click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
 @click.option("--jobs", type=click.IntRange(1), default=os.cpu_count() or 1, help="Runs at the same time.")
 @click.option("--timeout", type=float, default=20, help="Seconds without a request before it is stopped.")
 @click.option("--wait", type=float, default=2, help="Seconds to wait for its retries.")
-def gauntlet(command: tuple[str, ...], timeout: float, **options: Any) -> None:
+def gauntlet(command: tuple[str, ...], timeout: float, call: str | None, **options: Any) -> None:
     """Run your own agent, in any language, through what breaks real loops: -- python agent.py
 
     Exits 0 when no scenario fails, 1 when any does, 2 when it could not run.
@@ -132,7 +129,7 @@ def gauntlet(command: tuple[str, ...], timeout: float, **options: Any) -> None:
     from loopkit.gauntlet.command import run
     from loopkit.gauntlet.program import Program
 
-    sys.exit(run(Program(command, timeout), **options))
+    sys.exit(run(Program(command, timeout), call, **options))
 
 
 @contextmanager

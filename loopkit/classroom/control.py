@@ -3,14 +3,14 @@
 import secrets
 
 from tornado.httpserver import HTTPServer
-from tornado.web import Application
+from tornado.web import Application, HTTPError
 
 from loopkit.classroom.events import COMMAND
 from loopkit.classroom.journal import Journal
 from loopkit.classroom.kernel_client import Board, JoinDetails
 from loopkit.classroom.results import misconceptions
 from loopkit.classroom.room import Round
-from loopkit.classroom.web import Handler, HttpError
+from loopkit.classroom.web import Handler
 
 SECONDS_BETWEEN_COUNTS, SECONDS_TO_HOLD = 0.25, 4
 
@@ -22,7 +22,7 @@ class ControlHandler(Handler):
     def prepare(self) -> None:
         offered = self.request.headers.get("Authorization", "")
         if not secrets.compare_digest(offered.encode(), f"Bearer {self.secret}".encode()):
-            raise HttpError(403, "This kernel belongs to another class. Restart it.")
+            raise HTTPError(403, reason="This kernel belongs to another class. Restart it.")
 
     async def post(self, key: str) -> None:
         self.journal.record(COMMAND.validate_json(self.request.body))
@@ -31,7 +31,7 @@ class ControlHandler(Handler):
     async def get(self, key: str) -> None:
         room = self.journal.room
         seconds = SECONDS_BETWEEN_COUNTS if room.open_round_of(key) else SECONDS_TO_HOLD
-        await self.journal.wait_for_news(self.get_query_argument("seen", ""), seconds)
+        await self.journal.wait_for_command(self.get_query_argument("seen", ""), seconds)
         poll, number = room.polls.get(key), room.open_round_of(key)
         current = poll.rounds[number - 1] if poll and number else Round()
         wants_results = self.get_query_argument("results", "") == "1"  # They walk every vote of the class.

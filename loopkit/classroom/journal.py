@@ -76,7 +76,7 @@ class Journal:
             self.next_command.set()
             self.next_command = asyncio.Event()
 
-    async def wait_for_news(self, seen_revision: str, seconds: float) -> None:
+    async def wait_for_command(self, seen_revision: str, seconds: float) -> None:
         """Long polling: a client that is up to date waits for the next command."""
         if seen_revision == str(self.room.revision):
             with suppress(asyncio.TimeoutError):

@@ -12,9 +12,9 @@ from pydantic import BaseModel
 from loopkit.classroom.events import Command, Hands, PollQuestion, Reveal
 from loopkit.classroom.results import Misconception
 from loopkit.classroom.room import Count, InvalidEvent
+from loopkit.primm.kernel import CLASSROOM_VARIABLE
 
 LOOPBACK = "127.0.0.1"
-VARIABLE = "LOOPKIT_CLASSROOM"  # holds PORT:SECRET
 
 
 @dataclass(frozen=True)
@@ -44,10 +44,10 @@ class Board(BaseModel, frozen=True):
 
 
 def call(key: str, command: Command | None = None, *, results: bool = False, seen: int = -1) -> Board:
-    """Carry out the command, if any, and fetch the poll's board. At revision `seen`, wait for news first."""
-    port, _, secret = os.environ.get(VARIABLE, "").partition(":")
+    """Send the command, if any, and fetch the poll's board. The server waits while at revision `seen`."""
+    port, _, secret = os.environ.get(CLASSROOM_VARIABLE, "").partition(":")
     if not (port.isdecimal() and secret):
-        raise ConnectionError(f"{VARIABLE} was not set by `loopkit lab --teach`")
+        raise ConnectionError(f"{CLASSROOM_VARIABLE} was not set by `loopkit lab --teach`")
     method, body = ("POST", command.model_dump_json().encode()) if command else ("GET", None)
     try:
         # Unlike urllib and httpx, http.client never goes through a proxy named in the environment.

@@ -10,12 +10,12 @@ from typing import Any
 
 from tornado.httpserver import HTTPServer
 from tornado.iostream import IOStream
-from tornado.web import Application
+from tornado.web import Application, HTTPError
 
 from loopkit.classroom.events import Ballot, Join, PhoneAccess, StrictModel, Vote
 from loopkit.classroom.journal import Journal
 from loopkit.classroom.room import MAX_DEVICES, Room
-from loopkit.classroom.web import Handler, HttpError
+from loopkit.classroom.web import Handler
 
 MAX_BODY_BYTES, MAX_HEADER_BYTES = 1024, 8192
 # JupyterLab shares this process and its 4,096 open files. On Windows, select() fails past 512 sockets.
@@ -36,6 +36,7 @@ FILES = {
 
 class TokenBucket:
     def __init__(self, rate: tuple[int, int], _owner: str) -> None:
+        """`_owner` only tells buckets apart in the cache of `phone_server`."""
         self.most, self.per_second = rate
         self.left, self.checked = float(self.most), time.monotonic()
 
@@ -43,7 +44,7 @@ class TokenBucket:
         now = time.monotonic()
         self.left, self.checked = min(self.most, self.left + (now - self.checked) * self.per_second), now
         if self.left < 1:
-            raise HttpError(429, otherwise)
+            raise HTTPError(429, reason=otherwise)
 
 
 class JoinRequest(StrictModel, frozen=True):
@@ -51,7 +52,7 @@ class JoinRequest(StrictModel, frozen=True):
 
 
 def phone_view(room: Room, device: str) -> dict[str, Any]:
-    """No tally, and nobody else's vote. The room itself has no answer to give before the reveal."""
+    """No tally, and nobody else's vote. The server does not hold the answer before the reveal."""
     poll = room.polls.get(room.showing)
     # A phone that joined after a reveal is not shown it, since it may belong to the next class.
     if not poll or (room.devices[device] > room.shown_at if poll.reveal else not poll.last_opened):
@@ -77,8 +78,8 @@ class PhoneHandler(Handler):
 
     def prepare(self) -> None:
         # A phone that has joined has its own rate limit, which others at the same address cannot use up.
-        payer = (DEVICE_RATE, self.device) if self.has_joined() else (NEWCOMER_RATE, self.request.remote_ip)
-        bucket = self.bucket(*payer)
+        key = (DEVICE_RATE, self.device) if self.has_joined() else (NEWCOMER_RATE, self.request.remote_ip)
+        bucket = self.bucket(*key)
         bucket.require("Too many requests. Wait a moment.")
         bucket.left -= 1
 
@@ -87,7 +88,7 @@ class PhoneHandler(Handler):
 
     def require_joined(self) -> None:
         if not self.has_joined():
-            raise HttpError(401, "Type the room code from the projector.")
+            raise HTTPError(401, reason="Type the room code from the projector.")
 
 
 class FileHandler(PhoneHandler):
@@ -106,7 +107,7 @@ class JoinHandler(PhoneHandler):
             guesses.require("Too many wrong codes. Scan the QR code, or try again in a moment.")
             if code.upper() != self.access.code:
                 guesses.left -= 1
-                raise HttpError(403, "That is not the room code. Check the projector.")
+                raise HTTPError(403, reason="That is not the room code. Check the projector.")
         if not self.has_joined():
             self.device = secrets.token_urlsafe(12)
             self.journal.record(Join(device=self.device))
@@ -117,7 +118,7 @@ class JoinHandler(PhoneHandler):
 class StateHandler(PhoneHandler):
     async def get(self) -> None:
         self.require_joined()
-        await self.journal.wait_for_news(self.get_query_argument("seen", ""), SECONDS_TO_HOLD)
+        await self.journal.wait_for_command(self.get_query_argument("seen", ""), SECONDS_TO_HOLD)
         self.require_joined()  # A new class may have begun meanwhile.
         self.finish(phone_view(self.room, self.device))
 
@@ -132,7 +133,7 @@ class VoteHandler(PhoneHandler):
 class NotFoundHandler(PhoneHandler):
     def prepare(self) -> None:
         super().prepare()
-        raise HttpError(404, "There is only the vote page here.")
+        raise HTTPError(404, reason="There is only the vote page here.")
 
 
 class BoundedServer(HTTPServer):

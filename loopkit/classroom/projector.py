@@ -1,4 +1,4 @@
-"""A prediction on the projector. The class is the only state, and every board in every kernel follows it."""
+"""A prediction on the projector. The class server holds the state, and each board long-polls it."""
 
 import time
 from string import ascii_uppercase
@@ -29,14 +29,14 @@ class Projector:
             text=text, options=options, topic=prediction.notes.topic, earlier_code=earlier_code, code=code
         )
         self.key = self.question.key
-        self.answer = events.Reveal(
+        self.reveal = events.Reveal(
             question=self.question,
             happened=None if prediction.happened is None else options.index(prediction.happened),
             misconceptions=dict(enumerate(map(prediction.misconception, options))),
         )
         self.hide = events.Hide(question=self.question)
         self.board = kernel_client.Board()
-        self.lock = RLock()  # Clicks and the class's news arrive on different threads.
+        self.lock = RLock()  # Clicks and the server's updates arrive on different threads.
         self.is_revealed = self.is_loading_hands = False
         self.widget = self._build()
 
@@ -47,7 +47,7 @@ class Projector:
             self._button("Open the vote", first),
             self._button("Close the vote", events.Close(key=self.key)),
             self._button("Vote again", second),
-            self._button("Reveal", self.answer),
+            self._button("Reveal", self.reveal),
             self._button("Hide the answer", self.hide),
         ]
         self.add_hands, self.join, self.results, self.reset, edit = toggles = [
@@ -101,9 +101,9 @@ class Projector:
         projectors[self.key] = self
         self.prediction.above.show(self.widget)
         self.update()
-        if self.board.question not in (None, self.question) or self.board.reveal not in (None, self.answer):
-            self.update(self.answer if self.board.reveal else self.hide)  # The code was corrected.
-        Thread(target=self._follow_class, name="projector", daemon=True).start()
+        if self.board.question not in (None, self.question) or self.board.reveal not in (None, self.reveal):
+            self.update(self.reveal if self.board.reveal else self.hide)  # The code was corrected.
+        Thread(target=self._poll_server, name="projector", daemon=True).start()
 
     def act(self, command: events.Command) -> None:
         self.update(command)
@@ -118,7 +118,7 @@ class Projector:
             if self.board.reveal and not self.is_revealed:
                 self.prediction.reveal(Answer(), self.widget)
             elif not self.board.reveal and (self.is_revealed or reveals.answer_to(self.prediction.question)):
-                self.prediction.fold()
+                self.prediction.hide()
             self.is_revealed = self.board.reveal is not None
 
     def _fetch(self, command: events.Command | None) -> kernel_client.Board:
@@ -129,10 +129,10 @@ class Projector:
                 return kernel_client.call(self.key).model_copy(update={"error_message": str(refusal)})
         except OSError as error:
             error_message = f"The class cannot be reached ({error}). Reveal still works."
-            reveal = self.answer if command is self.answer else None if command else self.board.reveal
+            reveal = self.reveal if command is self.reveal else None if command else self.board.reveal
             return self.board.model_copy(update={"error_message": error_message, "reveal": reveal})
 
-    def _follow_class(self) -> None:
+    def _poll_server(self) -> None:
         while projectors[self.key] is self:
             try:
                 kernel_client.call(self.key, seen=self.board.revision)

@@ -17,8 +17,9 @@ from tornado.netutil import bind_sockets
 from loopkit.classroom.control import control_server
 from loopkit.classroom.events import PhoneAccess
 from loopkit.classroom.journal import Journal
-from loopkit.classroom.kernel_client import LOOPBACK, VARIABLE, JoinDetails
+from loopkit.classroom.kernel_client import LOOPBACK, JoinDetails
 from loopkit.classroom.phones import phone_server
+from loopkit.primm.kernel import CLASSROOM_VARIABLE
 
 USUAL_PORT = 8765
 CODE_LETTERS, CODE_LENGTH = "BCDFGHJKLMNPQRSTVWXZ", 5  # With no vowels, a code spells no word.
@@ -44,7 +45,7 @@ def local_address() -> str:
 
 @contextmanager
 def hosted_class(workbook: Path, host: str | None = None, port: int | None = None) -> Iterator[str]:
-    """Serve the class, to phones too if there is a `host`, and give the words to tell the instructor."""
+    """Serve the class, to phones too if there is a `host`, and yield a message for the instructor."""
     with closing(Journal(workbook)) as journal, ExitStack() as stack:
         lines = [f"Teaching. Votes are kept in {journal.path}, and `loopkit results` reports them."]
         servers, join_details = {}, None
@@ -66,8 +67,8 @@ def hosted_class(workbook: Path, host: str | None = None, port: int | None = Non
         secret, listener = secrets.token_urlsafe(24), stack.enter_context(_listen(LOOPBACK, 0))
         servers[listener] = control_server(journal, secret, join_details)
         stack.enter_context(_running(servers))
-        os.environ[VARIABLE] = f"{listener.getsockname()[1]}:{secret}"
-        stack.callback(os.environ.pop, VARIABLE, None)
+        os.environ[CLASSROOM_VARIABLE] = f"{listener.getsockname()[1]}:{secret}"
+        stack.callback(os.environ.pop, CLASSROOM_VARIABLE, None)
         yield "\n".join(lines)
 
 

@@ -19,11 +19,6 @@ HEADERS = {
 }
 
 
-class HttpError(Exception):
-    def __init__(self, status: int, reason: str) -> None:
-        self.status, self.reason = status, reason
-
-
 class Handler(RequestHandler):
     """Turns every refusal into `{"error": reason}`."""
 
@@ -33,18 +28,14 @@ class Handler(RequestHandler):
 
     def write_error(self, status_code: int, **details: Any) -> None:
         _, error, _ = details.get("exc_info", (None, None, None))
-        denied = _as_http_error(error) or HttpError(status_code, HTTPStatus(status_code).phrase)
-        self.set_status(denied.status)
-        self.finish({"error": denied.reason})
+        reason = getattr(error, "reason", None) or HTTPStatus(status_code).phrase
+        if isinstance(error, ValidationError):
+            status_code, reason = 400, "That request is not well formed."
+        elif isinstance(error, InvalidEvent):
+            status_code, reason = 409, str(error)
+        self.set_status(status_code)
+        self.finish({"error": reason})
 
     def log_exception(self, typ: Any, value: BaseException | None, tb: Any) -> None:
-        if not _as_http_error(value):
+        if not isinstance(value, ValidationError | InvalidEvent):
             super().log_exception(typ, value, tb)
-
-
-def _as_http_error(error: BaseException | None) -> HttpError | None:
-    if isinstance(error, ValidationError):
-        return HttpError(400, "That request is not well formed.")
-    if isinstance(error, InvalidEvent):
-        return HttpError(409, str(error))
-    return error if isinstance(error, HttpError) else None

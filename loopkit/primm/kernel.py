@@ -1,4 +1,4 @@
-"""What loopkit asks the Jupyter kernel: which cell is running, and who is looking at it."""
+"""What loopkit asks the Jupyter kernel: which cell is running, and whether a learner or a class runs it."""
 
 import os
 from typing import Any
@@ -8,7 +8,7 @@ from IPython.core.getipython import get_ipython
 from loopkit.progress.store import Store
 from loopkit.workbook.folders import workbook_folder
 
-CLASSROOM_VARIABLE = "LOOPKIT_CLASSROOM"  # set by `loopkit lab --teach`
+CLASSROOM_VARIABLE = "LOOPKIT_CLASSROOM"  # PORT:SECRET, set by `loopkit lab --teach`
 
 
 def shell() -> Any:

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,11 +50,9 @@ class Report:
     def calibration(self) -> dict[int, tuple[int, int]]:
         """Right answers and all judged answers, for each confidence that was used."""
         judged = [record for each in self.notebooks for record in each.records if record.correct is not None]
-        levels = {
-            level: [record.correct for record in judged if record.answer.confidence == level]
-            for level in range(1, 6)
-        }
-        return {level: (marks.count(True), len(marks)) for level, marks in levels.items() if marks}
+        asked = Counter(record.answer.confidence for record in judged)
+        right = Counter(record.answer.confidence for record in judged if record.correct)
+        return {level: (right[level], asked[level]) for level in range(1, 6) if asked[level]}
 
     @property
     def confidently_wrong(self) -> list[tuple[NotebookProgress, Record]]:

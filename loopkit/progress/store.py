@@ -52,10 +52,6 @@ class Pass:
     at: float
 
 
-class Unusable(Exception):
-    """The file opens, but this version of loopkit must not touch it."""
-
-
 class Store:
     """Never raises: a lesson goes on without its store, and `error_message` says why."""
 
@@ -67,15 +63,15 @@ class Store:
         self, question: Question, answer: Answer, correct: bool | None, topic: str = ""
     ) -> None:
         row = (question.version, topic, question.text, answer.choice, answer.confidence, correct, time.time())
-        self._run(RECORD_ANSWER, row, writes=True)
+        self._run(RECORD_ANSWER, row)
 
     def record_pass(self, exercise: str, code: str) -> None:
         """Earlier versions stay. Passing again with unchanged code adds nothing."""
         if self.passes().get(exercise) != code:
-            self._run("INSERT INTO passes VALUES (?, ?, ?)", (exercise, code, time.time()), writes=True)
+            self._run("INSERT INTO passes VALUES (?, ?, ?)", (exercise, code, time.time()))
 
     def record_diagnosis(self, patient: int, place: str | None, cause_of: int | None) -> None:
-        self._run("INSERT OR IGNORE INTO diagnoses VALUES (?, ?, ?)", (patient, place, cause_of), writes=True)
+        self._run("INSERT OR IGNORE INTO diagnoses VALUES (?, ?, ?)", (patient, place, cause_of))
 
     def diagnoses(self) -> dict[int, tuple[str | None, int | None]]:
         """The first place and cause that were picked for each patient of the clinic."""
@@ -87,10 +83,8 @@ class Store:
             "SELECT version, topic, question, choice, confidence, correct FROM answers ORDER BY at"
         )
         return {
-            version: Record(
-                topic, text, Answer(choice, confidence), None if correct is None else bool(correct)
-            )
-            for version, topic, text, choice, confidence, correct in rows
+            version: Record(topic, text, Answer(choice, confidence), None if right is None else bool(right))
+            for version, topic, text, choice, confidence, right in rows
         }
 
     def first_answer(self, version: str) -> Answer | None:
@@ -105,7 +99,8 @@ class Store:
         """Oldest first."""
         return [Pass(*row) for row in self._run("SELECT exercise, code, at FROM passes ORDER BY rowid")]
 
-    def _run(self, statement: str, values: Sequence[Any] = (), writes: bool = False) -> list[Any]:
+    def _run(self, statement: str, values: Sequence[Any] = ()) -> list[Any]:
+        writes = not statement.startswith("SELECT")
         try:
             if writes:
                 self.path.parent.mkdir(exist_ok=True)
@@ -122,8 +117,8 @@ class Store:
                 rows = db.execute(statement, values).fetchall()
                 db.commit()
                 return rows
-        except Unusable as error:
-            cause = str(error)
+        except sqlite3.NotSupportedError as error:
+            cause = f"{error}. Upgrade loopkit to use it."
         except (OSError, sqlite3.OperationalError) as error:
             cause = f"cannot be used ({error}). Check that it and its folder are writable."
         except (sqlite3.Error, UnicodeDecodeError) as error:
@@ -141,7 +136,7 @@ def _connect(path: Path | str) -> closing[sqlite3.Connection]:
 def _format_of(db: sqlite3.Connection) -> int:
     (version,) = db.execute("PRAGMA user_version").fetchone()
     if version > FORMAT_VERSION:
-        raise Unusable(f"has format {version}, from a newer loopkit. Upgrade loopkit to use it.")
+        raise sqlite3.NotSupportedError(f"has format {version}, from a newer loopkit")
     (health,) = db.execute("PRAGMA quick_check(1)").fetchone()
     if health != "ok":
         raise sqlite3.DatabaseError("it fails SQLite's integrity check")

@@ -15,7 +15,7 @@ from loopkit.workbook.merge import digest, merge
 
 BACKUPS = "before-upgrade"
 FIRST_RELEASE = Path(__file__).with_name("first-release.json")  # Its copies have no digests of their own.
-DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
+MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)  # from reading a bad file
 
 
 def refresh(folder: Path) -> str:
@@ -28,8 +28,9 @@ def refresh(folder: Path) -> str:
             is_new = not (folder / name).exists()
             if outcome := _update(folder, name, original):
                 lines.append(f"Upgraded {name}: {outcome}")
-            copied += [name] * is_new
-        except DAMAGE as error:
+            elif is_new:
+                copied.append(name)
+        except MALFORMED as error:
             advice = "Repair it, or rename it and run this command again for a fresh copy."
             lines.append(f"Not upgraded: {name} is not a valid notebook ({error!r:.120}). {advice}")
         except OSError as error:
@@ -64,7 +65,7 @@ def _update(folder: Path, name: str, original: Path) -> str:
 
 
 def _write(path: Path, content: bytes) -> None:
-    """All or nothing. A replaced file keeps its time, which shows where the learner stopped."""
+    """Atomic. A replaced file keeps its modification time, which shows where the learner stopped."""
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}")

@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 from urllib.parse import quote
 
-from loopkit.workbook.copies import DAMAGE
+from loopkit.workbook.copies import MALFORMED
 from loopkit.workbook.folders import default_folder, notebooks_in
 
 FIRST_NOTEBOOK = "01-conversations.ipynb"
@@ -29,7 +29,7 @@ def folder_and_options(arguments: Sequence[str]) -> tuple[Path, list[str]]:
 def last_notebook(folder: Path) -> str:
     """Of those that have had a kernel, which writes its version there, the one that was saved last."""
     for path in sorted(notebooks_in(folder), key=os.path.getmtime, reverse=True):
-        with suppress(*DAMAGE):
+        with suppress(*MALFORMED):
             if "version" in json.loads(path.read_bytes())["metadata"]["language_info"]:
                 return path.relative_to(folder).as_posix()
     return FIRST_NOTEBOOK

@@ -34,24 +34,24 @@ def merge(theirs: Sequence[Cell], shipped: Sequence[Cell], before: Mapping[str, 
 
     old = [(_code(cell), stays(name, cell)) for name, cell in zip(names, theirs, strict=True)]
     needed = still_needed(old, [_code(cell) for cell in shipped if not _is_learners(cell)])
-    # A place holds the cell with that id, and then the cells that the learner had after it.
-    places = {name: [cell] for name, cell in new.items()}
+    # By id: that cell, and then the cells that the learner had after it.
+    groups = {name: [cell] for name, cell in new.items()}
     for name in before.keys() - names:
         if name in new and _is_learners(new[name]):  # A starter would override the code that replaced it.
-            places[name] = [_starter_note(new[name])]
-    place = top = list[Cell]()
+            groups[name] = [_starter_note(new[name])]
+    group = top = list[Cell]()
     for name, cell, code in zip(names, theirs, needed, strict=True):
-        place = places.get(name, place)
+        group = groups.get(name, group)
         if stays(name, cell) and name in new:
-            place[:] = [*([] if name in unchanged else [_starter_note(new[name])]), _kept(cell, name)]
+            group[:] = [*([] if name in unchanged else [_starter_note(new[name])]), _kept(cell, name)]
         elif stays(name, cell):
-            place.append(_kept(cell))
+            group.append(_kept(cell))
         elif is_edited(name, cell):
             as_text = {"cell_type": "raw", "source": cell["source"]} if _code(cell) else cell
-            place += [_note(EDITED), _kept(as_text)]
+            group += [_note(EDITED), _kept(as_text)]
         if code and digest(cell) != now.get(name):
-            place.append(_kept({"cell_type": "code", "source": STILL_USED + code}))
-    return [cell for place in (top, *places.values()) for cell in place]
+            group.append(_kept({"cell_type": "code", "source": STILL_USED + code}))
+    return [cell for group in (top, *groups.values()) for cell in group]
 
 
 def _identify(cells: Sequence[Cell], known: Sequence[tuple[str, str]]) -> list[str]:

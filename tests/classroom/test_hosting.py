@@ -20,7 +20,7 @@ HOST_AND_WAIT = """
 import pathlib, sys
 from loopkit.classroom import kernel_client, server
 with server.hosted_class(pathlib.Path(sys.argv[1]), "127.0.0.1", 0):
-    print(server.os.environ[kernel_client.VARIABLE], flush=True)
+    print(server.os.environ[kernel_client.CLASSROOM_VARIABLE], flush=True)
     input()
 """
 
@@ -33,7 +33,7 @@ def run(*arguments):
 def test_a_killed_lab_comes_back_with_its_address_phones_and_open_round(tmp_path, monkeypatch):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, "-c", HOST_AND_WAIT, tmp_path], **pipes) as lab:
-        monkeypatch.setenv(kernel_client.VARIABLE, lab.stdout.readline().strip())
+        monkeypatch.setenv(kernel_client.CLASSROOM_VARIABLE, lab.stdout.readline().strip())
         join_details = open_round().join_details
         phone = Phone(join_details).joined()
         phone.vote(2)
@@ -90,7 +90,7 @@ def test_teach_alone_listens_once_and_on_loopback(tmp_path):
     with patch.object(server, "bind_sockets", wraps=server.bind_sockets) as bind:
         assert "show of hands" in run("lab", tmp_path, "--teach").output
     assert [call.args[1] for call in bind.call_args_list] == ["127.0.0.1"]
-    assert kernel_client.VARIABLE not in os.environ
+    assert kernel_client.CLASSROOM_VARIABLE not in os.environ
 
 
 def test_phones_default_to_the_address_on_the_default_route(tmp_path):

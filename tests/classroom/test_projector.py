@@ -131,7 +131,7 @@ def test_a_phone_gets_the_block_and_the_earlier_code_that_it_needs(tmp_path, pho
 
 
 def test_without_its_class_a_prediction_says_so_and_still_reveals(tmp_path):
-    with kernel(tmp_path, env={kernel_client.VARIABLE: "yes"}) as notebook:
+    with kernel(tmp_path, env={kernel_client.CLASSROOM_VARIABLE: "yes"}) as notebook:
         assert "cannot be reached" in board(notebook.run_all())
         click(notebook, "Reveal")
         assert notebook.happened("ask") == "Two"

@@ -29,7 +29,7 @@ OTHER = PollQuestion(text="Another?", options=("yes", "no"))
 
 
 def control_port(join_details):
-    port, _, secret = os.environ[kernel_client.VARIABLE].partition(":")
+    port, _, secret = os.environ[kernel_client.CLASSROOM_VARIABLE].partition(":")
     caller = Phone(join_details)
     caller.address = f"127.0.0.1:{port}"
     return caller, secret

@@ -11,6 +11,7 @@ import traceback
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
+from functools import partial
 from random import Random
 from types import ModuleType
 from typing import Any, Literal
@@ -91,7 +92,7 @@ class CappedClient(SimulatedClient):
 
 @dataclass
 class Trial:
-    """What one check works with."""
+    """One run of a check: the learner's code, its random values and its simulated clients."""
 
     code: Namespace
     random: Random
@@ -170,15 +171,9 @@ def run_check(check: Check, code: Namespace, seed: int | None = None) -> Result:
         trial.time_limit.run(lambda: check.run(trial))
     time_limit, error = trial.time_limit, trial.time_limit.error
     logs = list(filter(None, trial.logs))
-
-    def failed(message: str, place: str = "", compared: Mapping[str, Any] | None = None) -> Result:
-        exchanges = list(logs[-1]) if logs else []
-        return Result(
-            check, "failed", message, compared or {}, place, printed.text, exchanges, time_limit.timed_out
-        )
-
+    failed = partial(Result, check, "failed", printed=printed.text, exchanges=list(logs[-1]) if logs else [])
     if time_limit.reason:
-        return failed(time_limit.reason, time_limit.place)
+        return failed(time_limit.reason, traceback=time_limit.place, timed_out=time_limit.timed_out)
     if _is_from_stub(error):
         return Result(check, "not attempted", STILL_A_STUB)
     if isinstance(error, NotSent) or (error and len(log) > sum(map(len, logs))):
@@ -187,10 +182,10 @@ def run_check(check: Check, code: Namespace, seed: int | None = None) -> Result:
         return Result(check, "passed")
     if isinstance(error, Mistake):
         place = own_traceback(trial.last_error, module) if trial.last_error else ""
-        return failed(str(error), place, error.compared)
+        return failed(str(error), compared=error.compared, traceback=place)
     if error is trial.last_error or own_lines(traceback.walk_tb(error.__traceback__), module):
-        return failed(f"Your code raised `{type(error).__name__}`.", own_traceback(error, module))
-    return failed(CHECK_BROKE, describe(error))
+        return failed(f"Your code raised `{type(error).__name__}`.", traceback=own_traceback(error, module))
+    return failed(CHECK_BROKE, traceback=describe(error))
 
 
 def _is_from_stub(error: BaseException | None) -> bool:

@@ -4,7 +4,7 @@ import ast
 import pprint
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -52,8 +52,7 @@ class Exercise:
         for check in self.checks:
             result = run_check(check, code, seed) if goes_on else Result(check, "not run")
             results.append(result)
-            can_go_on = self.is_scoreboard and not result.timed_out
-            goes_on = result.status == "passed" or can_go_on
+            goes_on = result.status == "passed" or (self.is_scoreboard and not result.timed_out)
         return results
 
     def check(self) -> None:
@@ -67,7 +66,8 @@ class Exercise:
             parts += [render("exercise.html", "earlier_pass", code=code(each.code)) for each in own[-1:]]
         elif store:
             store.record_pass(self.name, source := history.source(self.needs))
-            warnings += [ONLY_IMPORTED * (not source), HAS_KEY * (KEY_REMOVED in source), store.error_message]
+            about_copy = HAS_KEY if KEY_REMOVED in source else "" if source else ONLY_IMPORTED
+            warnings += [about_copy, store.error_message]
         OutputArea(stack(*(note(text, "warn") for text in warnings if text), *parts))
         self._offer_help()
 
@@ -81,27 +81,30 @@ class Exercise:
             raise ValueError('start() takes "mine" or "reference".')
         versions = dict(enumerate(self._passes(), start=1))
         if source == "reference" and self.follows:
-            fill_cell(self.follows.solution.read_text(encoding="utf-8"))
+            fill_cell(self.follows._reference())
         elif source == "mine" and (mine := versions.get(version or len(versions))):
             fill_cell(mine.code, render("exercise.html", "origin", mine=mine, exercise=self, all=versions))
         else:
             store = learner_store()
             error = store.error_message if store and not store.passes() else ""
-            values = {"exercise": self, "versions": versions, "code": code, "when": _when, "error": error}
+            values = {"exercise": self, "versions": versions, "code": code, "when": _time_of, "error": error}
             OutputArea(render("exercise.html", "offer", **values))
 
     def bring_helpers(self) -> None:
         """Turn this cell into the code of the Makes in `uses`, and run it."""
         own = [(exercise, exercise._passing_code()) for exercise in self.uses]
-        sources = [mine or exercise.solution.read_text(encoding="utf-8") for exercise, mine in own]
+        sources = [mine or exercise._reference() for exercise, mine in own]
         if _replace_cell(join_cells(sources)):
             for source in sources:  # One by one, so that a loop takes along only those that it calls.
                 shell().run_cell(source).raise_error()
             OutputArea(render("exercise.html", "helpers", own=own))
 
+    def _reference(self) -> str:
+        return self.solution.read_text(encoding="utf-8")
+
     def _passes(self) -> list[Pass]:
         """Of this stage and the earlier ones, oldest first."""
-        store, names = learner_store(), {stage.name for stage in self._stages()}
+        store, names = learner_store(), self._stage_names()
         passes = store.pass_history() if store else []
         return [each for each in passes if each.exercise in names and each.code]
 
@@ -113,28 +116,24 @@ class Exercise:
                 return mine.code
         return ""
 
-    def _stages(self) -> Iterator["Exercise"]:
-        yield self
-        if self.follows:
-            yield from self.follows._stages()
+    def _stage_names(self) -> list[str]:
+        return [self.name, *(self.follows._stage_names() if self.follows else [])]
 
     def _offer_help(self) -> None:
         hint, solution = Button(), Button(description="Show the solution")
         OutputArea(HBox([hint, solution]).add_class("lk-help"))
-        hints_slot, solution_slot = OutputArea(), OutputArea()
+        hints_area, solution_area = OutputArea(), OutputArea()
 
         def show_hints(count: int) -> None:
             _hints_shown[self.name] = count
             hint.disabled = count == len(self.hints)
             hint.description = "No more hints" if hint.disabled else f"Hint {count + 1} of {len(self.hints)}"
             if count:
-                hints_slot.show(stack(*(note(f"Hint {n + 1}. {self.hints[n]}") for n in range(count))))
+                hints_area.show(stack(*(note(f"Hint {n + 1}. {self.hints[n]}") for n in range(count))))
 
         show_hints(_hints_shown.get(self.name, 0))
         hint.on_click(lambda _: show_hints(min(_hints_shown[self.name] + 1, len(self.hints))))
-        solution.on_click(
-            lambda _: solution_slot.show(code(self.solution.read_text(encoding="utf-8").strip()))
-        )
+        solution.on_click(lambda _: solution_area.show(code(self._reference().strip())))
 
 
 def kernel_history() -> History:
@@ -164,7 +163,7 @@ def _all_passed(results: Sequence[Result]) -> bool:
     return all(result.status == "passed" for result in results)
 
 
-def _when(mine: Pass) -> str:
+def _time_of(mine: Pass) -> str:
     return time.strftime("%Y-%m-%d %H:%M", time.localtime(mine.at))
 
 

@@ -14,7 +14,7 @@ NOTEBOOK_ONLY = re.compile(
     rf"^from loopkit(?! import MODEL$)|^import loopkit|\b(Async)?Anthropic\w*\(|{KEY.pattern}"
 )
 REQUEST = re.compile(r"\.messages\.(create|stream|parse)\b")
-TURNED_OFF = "# Not run here: the next lines need their own notebook, may send a request, or failed."
+COMMENTED_OUT = "# Not run here: the next lines need their own notebook, may send a request, or failed."
 
 
 class History:
@@ -29,7 +29,7 @@ class History:
             for name in statement.binds:
                 self.binders.setdefault(name, []).append(statement)
         newest = {s.cell.id: s.cell for s in ran if not self._skipped_definitions(s.cell)}
-        self.current = set(newest.values())
+        self.current = set(newest.values())  # the latest run of each cell that defined all its functions
         self.clients = set(clients)
 
     def has_failed_edit(self, names: Sequence[str]) -> bool:
@@ -55,10 +55,10 @@ class History:
         kept = needed = self._needed(names)
         whole: dict[Cell, set[Statement]] = {}  # each cell with its statements that must not run again
         while cell := next((s.cell for s in kept if s.cell not in whole and self._is_whole(s, names)), None):
-            whole[cell] = self._trials(cell, needed)
+            whole[cell] = self._to_comment_out(cell, needed)
             others = [each for each in self.cells[cell] if each not in whole[cell]]
-            kept = kept | self._closure(others, lambda each: each in needed or not self._is_trial(each))
-        loose = [s for s in self.order if s in kept and not _is_shown(s, whole)]
+            kept = kept | self._closure(others, lambda each: each in needed or not self._needs_notebook(each))
+        loose = [s for s in self.order if s in kept and not _is_in_whole_cell(s, whole)]
         parts = ["\n".join(dict.fromkeys(each.text for each in loose if each.is_import))]
         for cell in self._in_order({s.cell for s in kept if s.cell in whole or not s.is_import}, kept):
             earlier = [each.text for each in loose if each.cell is cell and not each.is_import]
@@ -100,8 +100,9 @@ class History:
                 yield from binders[-1:]
 
     def _closure(
-        self, start: Iterable[Statement], follows: Callable[[Statement], bool] = bool
+        self, start: Iterable[Statement], follows: Callable[[Statement], bool] = lambda _: True
     ) -> set[Statement]:
+        """`start`, and every statement that it depends on through those that `follows` accepts."""
         found, waiting = set[Statement](), list(start)
         while waiting:
             if (statement := waiting.pop()) not in found:
@@ -110,18 +111,18 @@ class History:
         return found
 
     def _needed(self, names: Sequence[str]) -> set[Statement]:
-        """The definitions behind `names`, and whatever fills them in later, such as a decorator."""
+        """The definitions behind `names`, and whatever mutates them later, such as a decorator."""
         needed, added = set[Statement](), self._newest([*names, "annotations"]) + self.binders.get("*", [])
         call = re.compile(rf"\b({'|'.join(names)})\(")
         others = [s for s in self.order if s.cell in self.current]
         others = [s for s in others if s.is_definition or not call.search(s.text)]
         while added:
             needed |= self._closure(added, lambda s: s.is_definition or not s.reads_now & self.clients)
-            filling = (s for s in others if s not in needed and self._fills(s) & needed)
-            added = [statement for statement in filling if not self._is_trial(statement)]
+            mutating = (s for s in others if s not in needed and self._mutates(s) & needed)
+            added = [statement for statement in mutating if not self._needs_notebook(statement)]
         return needed
 
-    def _fills(self, statement: Statement) -> set[Statement]:
+    def _mutates(self, statement: Statement) -> set[Statement]:
         """The values that it changes, by itself or through what it calls. A call changes no function."""
         names = statement.changes & statement.reads_now
         names |= {name for each in self._closure(self._uses(statement, names)) for name in each.changes}
@@ -133,25 +134,26 @@ class History:
             and (not isinstance(each.node, ast.FunctionDef) or f"{name}." in statement.text)
         }
 
-    def _is_trial(self, statement: Statement, *signs: re.Pattern[str]) -> bool:
+    def _needs_notebook(self, statement: Statement, *patterns: re.Pattern[str]) -> bool:
         """Whether running it can reach a client, a key or something that only its notebook has."""
         unavailable = {*self.clients, "display", "get_ipython"}
         start = self._uses(statement, statement.reads_now) if statement.is_definition else [statement]
         return any(
-            each.reads & unavailable or any(sign.search(each.text) for sign in (NOTEBOOK_ONLY, *signs))
+            each.reads & unavailable or any(bad.search(each.text) for bad in (NOTEBOOK_ONLY, *patterns))
             for each in self._closure(start)
         )
 
-    def _trials(self, cell: Cell, needed: set[Statement]) -> set[Statement]:
-        trials: set[Statement] = set()
+    def _to_comment_out(self, cell: Cell, needed: set[Statement]) -> set[Statement]:
+        """The cell's statements that failed, or that must not run again outside their notebook."""
+        unsafe: set[Statement] = set()
         for statement in (each for each in self.cells[cell] if each not in needed):
-            signs = [] if statement.is_definition else [REQUEST]
-            if not statement.ran or statement.awaits or self._is_trial(statement, *signs):
-                trials.add(statement)
-            elif any(not trial.is_import for trial in trials) and not statement.is_definition:
-                used = self._uses(statement, statement.reads_now)  # It may look at what a trial left behind.
-                trials |= {statement for each in used if not each.is_import}
-        return trials
+            patterns = [] if statement.is_definition else [REQUEST]
+            if not statement.ran or statement.awaits or self._needs_notebook(statement, *patterns):
+                unsafe.add(statement)
+            elif any(not other.is_import for other in unsafe) and not statement.is_definition:
+                used = self._uses(statement, statement.reads_now)  # It may read what those changed.
+                unsafe |= {statement for each in used if not each.is_import}
+        return unsafe
 
     def _in_order(self, cells: set[Cell], kept: set[Statement]) -> list[Cell]:
         """As they were first run, except that a cell comes after those that it needs or overrides."""
@@ -185,7 +187,7 @@ def join_cells(cells: Iterable[str]) -> str:
     return source
 
 
-def _is_shown(statement: Statement, whole: dict[Cell, set[Statement]]) -> bool:
+def _is_in_whole_cell(statement: Statement, whole: dict[Cell, set[Statement]]) -> bool:
     return statement.cell in whole and all(off.span != statement.span for off in whole[statement.cell])
 
 
@@ -193,5 +195,5 @@ def _commented(lines: list[str], statements: Iterable[Statement]) -> str:
     numbers = {number for statement in statements for number in statement.span}
     shown = [f"# {line}" if number in numbers else line for number, line in enumerate(lines)]
     if numbers:
-        shown.insert(min(numbers), TURNED_OFF)
+        shown.insert(min(numbers), COMMENTED_OUT)
     return "\n".join(shown)

@@ -12,6 +12,7 @@ from loopkit.primm.views.tracebacks import own_lines
 
 SECONDS_ALLOWED = 4.0
 TRIES_TO_UNWIND = 5
+TOO_SLOW = "Your code was still running after {:g} seconds, so it was stopped."
 
 
 class Runaway(BaseException):
@@ -26,11 +27,8 @@ class Runaway(BaseException):
         # If this is garbage-collected in the learner's frame, a bare `except:` caught it. Nothing can end
         # that loop, so block its thread here, where it holds no library's lock.
         caller = sys._getframe().f_back
-        if (
-            caller
-            and caller.f_globals.get("__name__") == self.module
-            and threading.current_thread() is self.thread
-        ):
+        is_in_learners_frame = caller and caller.f_globals.get("__name__") == self.module
+        if is_in_learners_frame and threading.current_thread() is self.thread:
             threading.Event().wait()
 
 
@@ -38,10 +36,10 @@ class TimeLimit:
     def __init__(self, module: str) -> None:
         self.module = module
         self.runaway = type("Runaway", (Runaway,), {"module": module})
-        self.over = threading.Event()
+        self.finished = threading.Event()
         self.error: BaseException | None = None
         self.reason = ""  # why the code was stopped, if it was
-        self.place = ""
+        self.place = ""  # the learner's stack at that moment
         self.timed_out = False
 
     def run(self, work: Callable[[], None]) -> None:
@@ -49,25 +47,23 @@ class TimeLimit:
         worker = threading.Thread(target=self._work, args=[work, asyncio._get_running_loop()], daemon=True)
         try:
             worker.start()
-            if not self.over.wait(SECONDS_ALLOWED):
+            if not self.finished.wait(SECONDS_ALLOWED):
                 self.timed_out = True
-                self.reason = (
-                    f"Your code was still running after {SECONDS_ALLOWED:g} seconds, so it was stopped."
-                )
-                self.place = "\n".join(self._inside_own_code(other_threads).get(worker.ident or 0, []))
+                self.reason = TOO_SLOW.format(SECONDS_ALLOWED)
+                self.place = "\n".join(self._learner_stacks(other_threads).get(worker.ident or 0, []))
         except KeyboardInterrupt as interrupt:
             # IPython shows this in place of a traceback. Run All still stops.
             vars(interrupt)["_render_traceback_"] = lambda: ["You interrupted the check."]
             raise
         finally:
-            if self.reason or not self.over.is_set():  # The latter after Jupyter's Interrupt.
+            if self.reason or not self.finished.is_set():  # The latter after Jupyter's Interrupt.
                 self._end_threads(worker, other_threads)
 
     def abort(self, reason: str) -> None:
         """Called in the learner's thread, when a limit is passed."""
         self.reason = self.reason or reason
         self.place = self.place or "\n".join(own_lines(reversed([*traceback.walk_stack(None)]), self.module))
-        self.over.set()
+        self.finished.set()
         raise self.runaway
 
     def _work(self, work: Callable[[], None], event_loop: asyncio.AbstractEventLoop | None) -> None:
@@ -76,9 +72,10 @@ class TimeLimit:
             work()
         except BaseException as error:
             self.error = error
-        self.over.set()
+        self.finished.set()
 
-    def _inside_own_code(self, other_threads: set[int]) -> dict[int, list[str]]:
+    def _learner_stacks(self, other_threads: set[int]) -> dict[int, list[str]]:
+        """By thread id, for each new thread that is inside the learner's code."""
         stacks = {
             ident: own_lines(reversed([*traceback.walk_stack(frame)]), self.module)
             for ident, frame in sys._current_frames().items()
@@ -89,7 +86,7 @@ class TimeLimit:
     def _end_threads(self, worker: threading.Thread, other_threads: set[int]) -> None:
         for _ in range(TRIES_TO_UNWIND):
             worker.join(0.02)
-            for ident in self._inside_own_code(other_threads):
+            for ident in self._learner_stacks(other_threads):
                 self._raise_in(ident)
         # While an exception waits for a sleeping thread, Python 3.11 hangs any code that is traced, as
         # in notebook 7's widget. Taking one here clears that state.

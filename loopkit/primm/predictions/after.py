@@ -14,7 +14,7 @@ from loopkit.primm.views.output_area import NOTHING, OutputArea
 
 @contextmanager
 def after(*predictions: Prediction) -> Iterator[None]:
-    """Run the block now. While any of these predictions is open, fold its output."""
+    """Run the block now. While any of these predictions is open, hide its output."""
     questions = {prediction.question for prediction in predictions}
     if all(map(reveals.answer_to, questions)) and not is_teaching():
         yield
@@ -32,16 +32,16 @@ def after(*predictions: Prediction) -> Iterator[None]:
 
     which = "prediction" if len(questions) == 1 else "predictions"
     until = "the reveal above" if is_teaching() else f"you answer or skip the {which} above"
-    folded = note(f"Hidden until {until}.")
-    notice = OutputArea(folded)
-    hold.reserve_room()
+    hidden = note(f"Hidden until {until}.")
+    notice = OutputArea(hidden)
+    hold.create_areas()
 
     def refresh() -> None:
         if all(map(reveals.answer_to, questions)):
             notice.show(NOTHING)
             hold.show()
         else:
-            notice.show(folded)
+            notice.show(hidden)
             hold.hide()
 
     for question in questions:

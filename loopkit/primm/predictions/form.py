@@ -23,9 +23,8 @@ def answer_form(question: Question, on_answer: Callable[[Answer], None]) -> Widg
         return ""
 
     heading = HTML(render("prediction.html", "heading", question=question)._repr_html_())
-    last_row = HBox([confidence, commit_or_skip(commit, lambda: on_answer(Answer()))]).add_class(
-        "lk-last-row"
-    )
+    buttons = commit_or_skip(commit, lambda: on_answer(Answer()))
+    last_row = HBox([confidence, buttons]).add_class("lk-last-row")
     return VBox([heading, options, last_row]).add_class("lk-form")
 
 

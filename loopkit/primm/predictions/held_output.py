@@ -51,19 +51,19 @@ class HeldOutput:
         if error:
             self.outputs.append(Output({"text/html": code(own_traceback(error), tone="bad")._repr_html_()}))
 
-    def reserve_room(self) -> None:
+    def create_areas(self) -> None:
         """A button's callback cannot add output to a cell, only redraw what is there."""
-        self.slots = [OutputArea(display_id=output.display_id) for output in self.outputs]
+        self.areas = [OutputArea(display_id=output.display_id) for output in self.outputs]
 
     def show(self) -> None:
         while self.widget_messages:
             self.widget_messages.pop(0)()
-        for slot, output in zip(self.slots, self.outputs, strict=True):
-            slot.show(output.data or {"text/plain": "".join(output.printed)}, output.metadata)
+        for area, output in zip(self.areas, self.outputs, strict=True):
+            area.show(output.data or {"text/plain": "".join(output.printed)}, output.metadata)
 
     def hide(self) -> None:
-        for slot in self.slots:
-            slot.show(NOTHING)
+        for area in self.areas:
+            area.show(NOTHING)
 
     def _write(self, text: str) -> int:
         if not (self.outputs and self.outputs[-1].printed):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
-from types import TracebackType
 from typing import Any
 
 from ipywidgets import Widget
@@ -41,7 +40,7 @@ class Prediction:
         self.hold = HeldOutput()
         return self
 
-    def __exit__(self, _: object, error: BaseException | None, __: TracebackType | None) -> bool:
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> bool:
         self.hold.stop(error)
         self.scope.close()
         if error and (isinstance(error, PlainError) or not isinstance(error, Exception)):
@@ -52,7 +51,7 @@ class Prediction:
         if isinstance(error, NameError) and self.happened is None:
             return False  # An earlier cell has not run. That should not cost the learner their first answer.
         self.above = OutputArea()
-        self.hold.reserve_room()
+        self.hold.create_areas()
         self.below = OutputArea()
         self.store = learner_store()
         self.ask(self)
@@ -85,7 +84,7 @@ class Prediction:
         return next((text for value, text in notes if label and value == self.options[label]), "")
 
     def reveal(self, answer: Answer, heading: View | Widget) -> None:
-        """Put `heading` in the form's place, then show the output, the verdict and all that was folded."""
+        """Put `heading` in the form's place, then show the output, the verdict and the `after` blocks."""
         self.above.show(heading)
         self.hold.show()
         is_unusual = self.happened is None or bool(self._note_on(self.happened))
@@ -94,7 +93,7 @@ class Prediction:
         self.below.show(stack(verdict, note(error_message, "warn")) if error_message else verdict)
         reveals.set_answer(self.question, answer)
 
-    def fold(self) -> None:
+    def hide(self) -> None:
         """Undo `reveal`, all but the heading."""
         self.hold.hide()
         self.below.show(NOTHING)

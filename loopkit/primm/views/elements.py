@@ -43,9 +43,8 @@ class Span:
 
 def prose(text: str) -> View:
     """Paragraphs, with `code` between backticks."""
-    return View(
-        Markup().join(Markup("<p>{}</p>").format(inline(part)) for part in text.split("\n\n") if part)
-    )
+    paragraphs = [Markup("<p>{}</p>").format(inline(part)) for part in text.split("\n\n") if part]
+    return View(Markup().join(paragraphs))
 
 
 def inline(text: str) -> View:
@@ -67,10 +66,9 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[object]], marked: Coll
 
 def code(source: object, marked: Collection[int] = (), tone: Tone = "plain") -> View:
     """Text as it stands, or any other value as JSON. `marked` counts lines from 0."""
-    text = (
-        source if isinstance(source, str) else json.dumps(source, indent=2, ensure_ascii=False, default=repr)
-    )
-    return render("parts.html", "code", lines=text.split("\n"), marked=marked, tone=tone)
+    if not isinstance(source, str):
+        source = json.dumps(source, indent=2, ensure_ascii=False, default=repr)
+    return render("parts.html", "code", lines=source.split("\n"), marked=marked, tone=tone)
 
 
 def note(text: str, tone: Tone = "plain") -> View:

@@ -1,9 +1,11 @@
 """One view of any run: your code on the left, the API on the right, one request and reply after another."""
 
 import json
+import operator
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise, takewhile
 from typing import Any
 
 from anthropic import Anthropic, AsyncAnthropic
@@ -15,7 +17,7 @@ from loopkit.simulator import as_json, faults
 
 # A long run shows its start, its end and whatever is at fault.
 FIRST_SHOWN, LAST_SHOWN = 3, 9
-PLAIN_FIELDS = ("model", "messages", "tools")
+NOT_SETTINGS = ("model", "messages", "tools")
 
 
 @dataclass(frozen=True)
@@ -40,9 +42,7 @@ def transcript(run: Anthropic | AsyncAnthropic | Iterable[Any] | None = None) ->
         messages = as_json(items, fallback=repr)
         return render("transcript.html", "history", laid_out=lay_out(messages, _window(0, len(messages))))
     shown = _window(0, len(items))
-    steps = [
-        _step(items, index, index - before - 1) for before, index in zip([-1, *shown], shown, strict=False)
-    ]
+    steps = [_step(items, index, index - before - 1) for before, index in pairwise([-1, *shown])]
     return render("transcript.html", "run", steps=steps, exchanges=items, is_full=len(items) == MOST_KEPT)
 
 
@@ -54,10 +54,7 @@ def _window(start: int, end: int) -> list[int]:
 def _step(run: Sequence[Exchange], index: int, not_shown_before: int) -> Step:
     exchange = run[index]
     messages, earlier = exchange.messages, run[index - 1].messages if index else []
-    resent = next(
-        (place for place, (now, then) in enumerate(zip(messages, earlier, strict=False)) if now != then),
-        min(len(messages), len(earlier)),
-    )
+    resent = sum(takewhile(bool, map(operator.eq, messages, earlier)))  # the length of the common prefix
     shown = set(_window(resent if resent < len(messages) else max(resent - 1, 0), len(messages)))
     fault = _place_at_fault(exchange)
     if at_fault := re.match(r"messages\.(\d+)", fault):
@@ -75,16 +72,11 @@ def _step(run: Sequence[Exchange], index: int, not_shown_before: int) -> Step:
 
 def _settings(exchange: Exchange, previous: Exchange | None, fault: str) -> list[tuple[str, bool]]:
     request = exchange.request
-    shown = {
-        name: json.dumps(value, ensure_ascii=False)
-        for name, value in request.items()
-        if name not in PLAIN_FIELDS
-    }
+    shown = {key: json.dumps(request[key], ensure_ascii=False) for key in request if key not in NOT_SETTINGS}
     if "tools" in request:
         tools = request["tools"] if isinstance(request["tools"], list) else []
-        shown["tools"] = (
-            ", ".join(str(tool.get("name", "?")) for tool in tools if isinstance(tool, dict)) or "none"
-        )
+        names = [str(tool.get("name", "?")) for tool in tools if isinstance(tool, dict)]
+        shown["tools"] = ", ".join(names) or "none"
     if fault == "model" or (previous and previous.request.get("model") != request.get("model")):
         shown["model"] = str(request.get("model"))
     return [(f"{name}: {value}", fault.split(".")[0] == name) for name, value in shown.items()]

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 CALLS = ("tool_use", "server_tool_use")
@@ -38,12 +39,10 @@ def lay_out(messages: Sequence[Any], shown: Collection[int], fault: str = "") ->
     every = [list(_rows(index, message)) for index, message in enumerate(messages)]
     pairs = _pair([row for rows in every for row in rows])
     rows: list[Row] = []
-    previous = None
-    for index in sorted(shown):
-        if previous is not None and index > previous + 1:
+    for previous, index in pairwise([min(shown, default=0), *sorted(shown)]):
+        if index > previous + 1:
             rows.append(Row("", "", "", f"{index - previous - 1:,} messages not shown"))
         rows += every[index]
-        previous = index
     for row in rows:
         row.is_at_fault = bool(row.path) and (_is_within(fault, row.path) or _is_within(row.path, fault))
     place = {row.path: number for number, row in enumerate(rows)}
@@ -85,9 +84,8 @@ def _rows(index: int, message: Any) -> Iterator[Row]:
         yield Row(path, role, "extra fields", ", ".join(extra))
         role = ""
     if not isinstance(content, list) or not content:
-        yield Row(
-            f"{path}.content", role, "text" if isinstance(content, str) else "content", _as_text(content)
-        )
+        kind = "text" if isinstance(content, str) else "content"
+        yield Row(f"{path}.content", role, kind, _as_text(content))
         return
     for number, block in enumerate(content):
         fields = block if isinstance(block, dict) else {}
