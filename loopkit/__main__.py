@@ -1,3 +1,4 @@
 from loopkit.cli import main
 
-main(prog_name="loopkit")
+if __name__ == "__main__":
+    main(prog_name="loopkit")

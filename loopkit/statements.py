@@ -100,7 +100,7 @@ def _changed(statement: ast.stmt) -> Iterator[ast.expr]:
                 yield node
             case ast.Expr(ast.Call(function)):
                 yield function
-            case ast.FunctionDef() | ast.ClassDef():
+            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
                 yield from [*node.decorator_list, *getattr(node, "bases", [])]
 
 

@@ -43,6 +43,7 @@ def kept(*cells):
             "f = lambda: r[0]()",
             "K = 0\n@r.on(K)\ndef g(): return 7",
         ],
+        ["T = []\ndef f(): return 7 * len(T)", "@T.append\nasync def g(): ..."],
         ["T = [9]", "T.append(9)", "T = [7]", "def f(): return sum(T)"],
         ["import math\n1", "from __future__ import annotations\n1", "def f() -> Later: return math.ceil(7)"],
         ["N = 7", "from __future__ import annotations\ndef f() -> Later: return N"],
@@ -57,6 +58,12 @@ def kept(*cells):
 )
 def test_the_kept_code_does_what_the_notebook_did(cells):
     assert load(kept(*cells))["f"]() == 7
+
+
+@pytest.mark.parametrize("helper", ["def g(): ...", "async def g(): ...", "class g: ..."])
+def test_a_failed_edit_of_a_helper_is_noticed(helper):
+    cells = [Cell("a", helper), Cell("b", "def f(): return g"), Cell("a", f"1 / 0\n{helper}", failed_at=1)]
+    assert History(cells).has_failed_edit(["f"])
 
 
 def test_two_modules_of_one_package_are_both_imported():

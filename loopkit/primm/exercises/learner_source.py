@@ -8,7 +8,7 @@ from loopkit.statements import Cell, Statement, statements_of
 
 KEY = re.compile(r"sk-ant-[\w-]{8,}")
 KEY_REMOVED = "<key removed>"
-DEFINED = re.compile(r"^(?:def|class) (\w+)", re.MULTILINE)
+DEFINED = re.compile(r"^(?:def|async def|class) (\w+)", re.MULTILINE)
 FUTURE_IMPORT = re.compile(r"^from __future__ import .*[^(\n]\n", re.MULTILINE)
 NOTEBOOK_ONLY = re.compile(
     rf"^from loopkit(?! import MODEL$)|^import loopkit|\b(Async)?Anthropic\w*\(|{KEY.pattern}"
