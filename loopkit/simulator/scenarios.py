@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from loopkit.simulator.decide import decide, server_tools
-from loopkit.simulator.decide.turn import read_turn
+from loopkit.simulator.decide.turn import Turn
 from loopkit.simulator.reply import finish, reply
 from loopkit.simulator.shape import Draft
 from loopkit.simulator.stream import StreamFailure
@@ -154,7 +154,7 @@ stream_ends_early = partial(_failing_stream, "ends_early")  # The body ends with
 
 
 def _staged(blocks: tuple[Block, ...], request: Json) -> list[Json]:
-    content = server_tools.finish_open_calls(read_turn(request))
+    content = server_tools.finish_open_calls(Turn(request))
     for block in blocks:
         if isinstance(block, str):
             content.append({"type": "text", "text": block})

@@ -95,6 +95,8 @@ def test_anything_else_gets_an_honest_no(question):
         ("user", "My favourite colour is teal.", "Remind me of my favorite color", "teal"),
         ("user", "Bring the blue folder", "What did I just say?", "blue folder"),
         ("assistant", "Your order number is 4471.", "What is my order number?", "4471"),
+        ("user", "The order number is 4471.", "What is my order number?", "4471"),
+        ("assistant", "Your seat is 14C.", "What is my seat number?", "14C"),
     ],
 )
 def test_a_fact_is_recalled_only_from_the_history_that_was_sent(role, fact, question, value):
@@ -117,6 +119,7 @@ def test_recall_reads_the_system_prompt_and_prefers_the_newest_fact():
         ("My dog's name is Rex.", "What is my name?"),
         ("I am Norwegian.", "What is my name?"),
         ("My brother lives in Madrid.", "Where do I live?"),
+        ("My wife is away. The phone number is 555-0101.", "What is my phone number?"),
         ("Seat 14C it is.", "What is my place on the plane?"),
     ],
 )
@@ -249,6 +252,11 @@ def test_a_lookup_that_was_asked_for_gives_a_change_its_value():
         "Email ada@example.com saying hello, but don't send it yet",
         "Email ada@example.com saying hello when the build ends",
         "Email ada@example.com the weather in Oslo",
+        "Email ada@example.com saying hello. Hold off for now.",
+        "Email ada@example.com saying something nice",
+        "Email ada@example.com that report from yesterday",
+        "Cancel order A-1. I take that back.",
+        "Here is what I would type. Cancel order A-1.",
     ],
 )
 def test_nothing_is_changed_without_a_plain_order(question):
@@ -275,6 +283,13 @@ def test_a_check_that_the_description_asks_for_comes_first_and_has_to_pass(verdi
     check = tool("check_policy", "Check the policy. Call this before cancel_order.", order_id="string")
     rounds = run("Cancel order A-1", [CANCEL, check], results={"check_policy": verdict})[0]
     assert rounds == [[("check_policy", "A-1")], [("cancel_order", "A-1")]][:count]
+
+
+def test_an_example_id_in_one_tool_keeps_another_from_changing_the_wrong_thing():
+    order = tool("get_order", "Look up an order.", order_id="string")
+    order["input_schema"]["properties"]["order_id"]["description"] = "Such as A-100."
+    assert run("Cancel C-48", [order, CANCEL])[0] == []
+    assert run("Cancel A-48", [order, CANCEL])[0] == [[("cancel_order", "A-48")]]
 
 
 def test_a_condition_in_the_system_prompt_stops_a_change():
@@ -345,6 +360,10 @@ def test_a_sum_is_worked_out_one_operator_at_a_time():
         ("Timed out. Try again.", ["Olso", "Olso"]),
         ("No such city. Trying again will not help.", ["Olso"]),
         ("failed", ["Olso"]),
+        ("No station in Olso. Did you mean Oslo?", ["Olso", "Oslo"]),
+        ("Unknown city 'Olso'. Try 'Oslo'.", ["Olso", "Oslo"]),
+        ("Olso not found, use Oslo instead", ["Olso", "Oslo"]),
+        ("Unknown city. Try Oslo or Lima.", ["Olso"]),
         ("No such city. Did you mean 'Oslo'?", ["Olso", "Oslo"]),
     ],
 )
@@ -366,16 +385,9 @@ def after(question, *attempts):
     return reply(request)["content"][0]["text"]
 
 
-@pytest.mark.parametrize(
-    ("asked", "name", "arguments"),
-    [
-        ("Oslo", "get_weather", {"town": "Oslo"}),
-        ("Oslo", "get_wether", {"city": "Oslo"}),
-    ],
-)
-def test_a_failure_that_was_repaired_is_left_out_of_the_answer(asked, name, arguments):
-    text = after(f"Weather in {asked}?", (name, arguments, "Unknown"), ("get_weather", {"city": "Oslo"}, ""))
-    assert text == "get_weather(Oslo) returned: 4C"
+def test_a_call_that_another_model_worded_is_not_made_again():
+    text = after("Weather in SF?", ("get_weather", {"city": "San Francisco"}, ""))
+    assert text == "get_weather(San Francisco) returned: 4C"
 
 
 def test_a_failure_is_not_hidden_by_a_success_for_something_else():
@@ -449,10 +461,9 @@ def test_a_result_becomes_the_next_argument(question, system):
     assert rounds == [[("get_capital", "Peru")], [("get_weather", "Lima")]]
 
 
-def test_a_tool_is_called_for_the_values_that_another_lacks():
-    tools = [tool("weather", lat="number", lon="number"), tool("locate", "Gives lat and lon.", city="string")]
-    rounds = run("Weather in Oslo?", tools, results={"locate": '{"lat": 59.9, "lon": 10.7}'})[0]
-    assert rounds == [[("locate", "Oslo")], [("weather", 59.9, 10.7)]]
+def test_two_lookups_share_a_value_that_a_result_does_not_replace():
+    rounds = run("Weather and time in Seoul?", [WEATHER, CLOCK], results={"get_weather": "Rain, 9C"})[0]
+    assert sorted(rounds) == [[("get_time", "Seoul")], [("get_weather", "Seoul")]]
 
 
 def test_a_remark_on_how_to_answer_asks_for_no_second_call():

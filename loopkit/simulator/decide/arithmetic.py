@@ -4,9 +4,8 @@ import ast
 import re
 from contextlib import suppress
 
-from loopkit.simulator.decide import lexicon
-from loopkit.simulator.decide.progress import Declined, Progress, Waiting
-from loopkit.simulator.decide.tools import Tool, Tools
+from loopkit.simulator.decide.tools import Tool
+from loopkit.simulator.decide.turn import Declined, Turn
 from loopkit.simulator.decide.words import NUMBER, SPELLED_NUMBER, clip, content_words, stems, to_number
 from loopkit.simulator.wire import Json
 
@@ -17,8 +16,8 @@ WORDINGS = {
     r"\b(?:the (?:result|answer|total)|that(?: result| number)?|it)\b": "_",
     r"(?<=\d),(?=\d{3}\b)|[$€£]| ?=$| (?:together|for me)$|\bthe ": "",
     r"\^| to power of ": " ** ",
-    r" plus ": " + ",
-    r" minus |\u2212": " -",
+    r"\bplus\b": "+",
+    r"\bminus\b|\u2212": "-",
     r" (?:times|multiplied by) |(?<=[\d)]) ?[×x] ?(?=[-\d(._])": " * ",
     r" divided by |÷": " / ",
     r"^(add|subtract) N$": r"\1 \2 to _",
@@ -29,10 +28,11 @@ WORDINGS = {
     r"^subtract +N (?:from|to) +N$": r"\2 - \1",
     r"^N(?:%| percent) of N$": r"\2 * \1 / 100",
     r"square root of N$": r"sqrt(\1)",
-    r"(?<=[\d)]) -(?=\S)": " - ",
     r"  +": " ",
 }
-SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
+OPERATORS = {ast.Add: "+ add addition sum plus", ast.Sub: "- subtract subtraction difference minus"}
+OPERATORS |= {ast.Mult: "* multiply multiplication product times", ast.Div: "/ divide division quotient"}
+MATH_WORDS = "two numbers integers values together first second one another other floats e"
 A_SUM = re.compile(r"(?:[-+*/%()\d._ ]|(?<=\d)e(?=-?\d)|\bpi\b|(?:sqrt|sin|cos|tan|log|exp|abs)\()+")
 
 
@@ -48,27 +48,26 @@ def read_sums(clause: str) -> list[str]:
     return []
 
 
-def work_out(sums: list[str], named: list[Tool], tools: Tools, progress: Progress) -> None:
+def work_out(sums: list[str], turn: Turn) -> None:
     """Nothing is called unless the tools can work out the whole sum."""
-    tools = (*named, *tools)
+    tools = tuple(sorted(turn.tools, key=lambda tool: not tool.is_named_in(clip(turn.question))))
     calculators = [(tool, each.name) for tool in tools for each in tool.takes("expression")]
     for text in sums:
         if "_" in text:
-            before = progress.done[-1].result if progress.done else next(progress.turn.said(), ("", ""))[1]
+            before = turn.done[-1].result if turn.done else next(turn.said(), ("", ""))[1]
             last = _number_in(before.rpartition("returned:")[2])
-            if progress.due or last is None:
+            if turn.due or last is None:
                 raise Declined("I cannot tell which number the last result was")
             text = text.replace("_", f"({last})" if last < 0 else str(last))
         tree = ast.parse(text, mode="eval").body
-        steps = [node for node in ast.walk(tree) if isinstance(node, ast.expr) and _literal(node) is None]
-        has_operators = all(_operator(tools, node) for node in steps)
-        with suppress(Waiting):
-            if calculators and (calculators[0][0] in named or not has_operators):
-                progress.make(calculators[0][0], [{calculators[0][1]: text}])
-            elif not has_operators:
-                raise Declined("No tool works out every step of that sum")
-            else:
-                _evaluate(tree, tools, progress)
+        steps = [node for node in ast.walk(tree) if isinstance(node, ast.expr)]
+        has_operators = all(re.fullmatch(NUMBER, ast.unparse(s)) or _operator(tools, s) for s in steps)
+        if calculators and (calculators[0][0].is_named_in(turn.question) or not has_operators):
+            turn.make(calculators[0][0], [{calculators[0][1]: text}])
+        elif has_operators:
+            _evaluate(tree, tools, turn)
+        else:
+            raise Declined("No tool works out every step of that sum")
 
 
 def _number_in(result: str) -> float | None:
@@ -76,41 +75,30 @@ def _number_in(result: str) -> float | None:
     answer = result.rpartition("=")[2].lower()
     numbers = re.findall(rf"(?<![\w.]){NUMBER}(?!\w|\.\d)", answer)
     is_plain = not re.search(r"error|invalid|fail|illion|thousand|negative|minus|%|-\W", answer)
-    return to_number(numbers[0]) if len(numbers) == 1 and is_plain else None
+    return to_number(numbers[0].removesuffix(".0")) if len(numbers) == 1 and is_plain else None
 
 
-def _literal(node: ast.expr) -> float | None:
-    with suppress(ValueError):
-        return number if isinstance(number := ast.literal_eval(node), int | float) else None
-    return None
-
-
-def _evaluate(node: ast.expr, tools: Tools, progress: Progress) -> float | None:
+def _evaluate(node: ast.expr, tools: tuple[Tool, ...], turn: Turn) -> str:
+    """The text that holds the value; empty while a call is due."""
     if not isinstance(node, ast.BinOp) or not (operator := _operator(tools, node)):
-        return _literal(node)
-    operands, (tool, names, chosen) = [], operator
-    for side in (node.left, node.right):
-        with suppress(Waiting):  # The other side can be worked out in the same round.
-            operands.append(_evaluate(side, tools, progress))
-    if len(operands) < 2:
-        raise Waiting
-    is_whole = any(each.type == "integer" for each in tool.parameters)
-    if any(each is None or (is_whole and each % 1) for each in operands):
+        return ast.unparse(node)
+    if not all(sides := [_evaluate(side, tools, turn) for side in (node.left, node.right)]):
+        return ""
+    operands, (tool, names, chosen) = [_number_in(side) for side in sides], operator
+    if any(each is None or (each % 1 and tool.takes("number")[0].type == "integer") for each in operands):
         raise Declined(f"A step did not give one number that {tool.name} takes", tool)
-    given = [int(each) if is_whole and each is not None else each for each in operands]
-    (call,) = progress.make(tool, [chosen | dict(zip(names, given, strict=True))])
-    return None if call.failed else _number_in(call.result)
+    made = turn.make(tool, [chosen | dict(zip(names, operands, strict=True))])
+    return "".join("failed" if call.failed or not call.result else call.result for call in made)
 
 
-def _operator(tools: Tools, node: ast.expr) -> tuple[Tool, list[str], Json] | None:
+def _operator(tools: tuple[Tool, ...], node: ast.expr) -> tuple[Tool, list[str], Json] | None:
     """The tool for this step, its operands' names in order, and the option that selects the operation."""
-    sign = SIGNS.get(type(node.op), "") if isinstance(node, ast.BinOp) else ""
-    said = stems(lexicon.OPERATORS.get(sign, ""))
+    said = OPERATORS.get(type(node.op), "") if isinstance(node, ast.BinOp) else ""
     for tool in tools:
         names = [each.name for each in tool.takes("number")]
-        chosen = {p.name: op for p in tool.parameters for op in p.enum if op == sign or stems(f"{op}") & said}
-        own = content_words(tool.summary or tool.name) - stems(f"{lexicon.MATH_WORDS} {' '.join(names)}")
-        if len(names) == 2 == len(tool.parameters) - len(chosen) and (chosen or (own and own <= said)):
+        chosen = {p.name: op for p in tool.parameters for op in p.enum if str(op).lower() in said.split()}
+        own = content_words(tool.summary or tool.name) - stems(f"{MATH_WORDS} {' '.join(names)}")
+        if len(names) == 2 == len(tool.parameters) - len(chosen) and (chosen or (own and own <= stems(said))):
             first, second = map(re.escape, names)
             backwards = rf"\b(?:{first}|first(?: number)?) from\b|\b{second} (?:by|minus|[-/]) {first}\b"
             is_backwards = re.search(backwards, tool.description) or first in ("divisor", "subtrahend")

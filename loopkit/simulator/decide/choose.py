@@ -5,16 +5,14 @@ from contextlib import suppress
 
 from loopkit.simulator.decide import lexicon
 from loopkit.simulator.decide.arguments import bind, values_in
-from loopkit.simulator.decide.clauses import VERBS, Clause
-from loopkit.simulator.decide.progress import Declined, Progress
+from loopkit.simulator.decide.clauses import Clause
 from loopkit.simulator.decide.tools import Tool
-from loopkit.simulator.decide.turn import Call
+from loopkit.simulator.decide.turn import Call, Declined, Turn
 from loopkit.simulator.decide.words import Stems, clip, content_words
 from loopkit.simulator.wire import Json
 
 Step = tuple[Tool, list[Json]]
 LONGEST_CHAIN = 12
-UNMISTAKABLE = frozenset({"id", "email", "path", "url"})
 FINDING = ("look", "find", "search")
 ASKS_FOR_A_LIST = re.compile(r"(?i)(?:find|search|list|which|look)\b(?!.*\b(?:read|open|say|says)\b)")
 
@@ -23,7 +21,7 @@ def inputs_for(tool: Tool, clause: Clause, context: list[str], tolerated: int = 
     """One input for each call. A lookup may overlook a few words, but no value and no negation."""
     values, unexplained = bind(tool, clause)
     for each in tool.parameters:
-        if each not in values and (each.is_required or each.enum):
+        if each not in values and (each.is_required or (each.enum and not tool.has_side_effects)):
             found = next(filter(None, (values_in(text, tool, each) for text in context)), [])
             if len(found) == 1 or (found and each.kind == "id" and not clause.tokens):
                 values[each] = found
@@ -34,8 +32,8 @@ def inputs_for(tool: Tool, clause: Clause, context: list[str], tolerated: int = 
         if (said == "today" and not tool.actions) or (said == "tomorrow" and "forecast" in tool.name):
             continue
         tolerated -= len(said.split())
-        is_a_value = phrase.kind not in ("words", "vague")
-        if tolerated < 0 or is_a_value or said in lexicon.NEGATIONS | {"yesterday", "last", "next", "ago"}:
+        matters = phrase.kind not in ("words", "vague") or said in lexicon.NEVER_OVERLOOKED
+        if tolerated < 0 or matters or tool.has_side_effects:
             raise Declined(f'I cannot tell what "{clip(phrase.values[0], 60)}" means for {tool.name}', tool)
     several = [each for each in values if values[each][1:] and not each.is_list]
     if several[1:]:
@@ -52,8 +50,8 @@ def choose(clause: Clause, tools: list[Tool], said: Stems, context: list[str]) -
         if 0 < 3 * merit[tool] < max(merit.values()) and "id" not in clause.kinds:
             continue  # A much better tool was meant.
         matched = len(said & tool.trigger_words) or int(any(each.relevance(said) for each in tools))
-        is_sure = clause.kinds & UNMISTAKABLE and tool.parameters
-        tolerated = 0 if tool.has_side_effects else matched * (20 if is_sure else 1) - (not tool.parameters)
+        is_sure = clause.kinds & lexicon.UNMISTAKABLE and tool.parameters
+        tolerated = matched * (20 if is_sure else 1) - (not tool.parameters)
         try:
             fitting[tool] = inputs_for(tool, clause, context, max(tolerated, 0))
         except Declined as refusal:
@@ -67,12 +65,12 @@ def choose(clause: Clause, tools: list[Tool], said: Stems, context: list[str]) -
     return best[0], fitting[best[0]]
 
 
-def look_up(clause: Clause, tools: list[Tool], said: Stems, context: list[str], progress: Progress) -> None:
+def look_up(clause: Clause, tools: list[Tool], said: Stems, context: list[str], turn: Turn) -> None:
     """Call tools that only read, until they and their results have covered the words of the clause."""
     step: Step | None = choose(clause, _candidates(clause, tools, said), said, context)
     results: list[Call] = []
-    while step and len(results) < LONGEST_CHAIN + len(step[1]):
-        results += progress.make(*step)
+    while step and len(results) < LONGEST_CHAIN + len(step[1]) and (made := turn.make(*step)):
+        results += made
         said -= step[0].trigger_words
         found = content_words(" ".join(call.result for call in results))
         # "Depot D-3" answers "Which depot?", and is only a step towards "When does the depot close?".
@@ -81,36 +79,32 @@ def look_up(clause: Clause, tools: list[Tool], said: Stems, context: list[str], 
 
 
 def _candidates(clause: Clause, tools: list[Tool], said: Stems) -> list[Tool]:
-    is_a_verb = clause.verb in VERBS or lexicon.DETERMINERS & {*clause.words[1:2]} or "id" in clause.kinds
+    is_a_verb = clause.verb in lexicon.VERBS or "id" in clause.kinds or {"a", "the"} & {*clause.words[1:2]}
     if clause.mood == "order" and is_a_verb and (task := content_words(clause.verb)):
         tools = [tool for tool in tools if task <= tool.trigger_words]  # "Write about rain" is no lookup.
     if re.match(r"(?i)why|how (?:do|can|to) |what (?:happens|if)", clause.text) and "id" not in clause.kinds:
         tools = [tool for tool in tools if tool.is_search]
     if wanted := [tool for tool in tools if tool.relevance(said)]:
-        needed = {label for tool in wanted for each in tool.takes("number") for label in each.labels}
-        return wanted + [tool for tool in tools if needed & tool.described and tool not in wanted]
+        return wanted
     # "Look up K-17" names no subject, so it goes to the one tool that takes such a value.
-    has_a_shape = clause.kinds & UNMISTAKABLE and clause.verb in lexicon.FILLER
+    has_a_shape = clause.kinds & lexicon.UNMISTAKABLE and clause.verb in lexicon.FILLER
     kinds = ("id", "path", "url", "other") if has_a_shape else ("person", "query", "title")
-    return [tool for tool in tools if (has_a_shape or clause.verb in FINDING) and tool.takes(*kinds)]
+    return [t for t in tools if t.takes(*kinds)] if has_a_shape or clause.verb in FINDING else []
 
 
 def _next_step(clause: Clause, tools: list[Tool], said: Stems, results: list[Call]) -> Step | None:
     """A lookup for a word that is still open, a step towards one, or the record that a result points to."""
-    used = {call.name for call in results}
+    used, given = {call.name for call in results}, [call.input for call in results]
     wanted = [tool for tool in tools if tool.name not in used and tool.relevance(said)]
     found = [call.result for call in reversed(results) if not call.failed]
     is_a_hit = any(tool.is_search and not tool.on_server and tool.name == results[0].name for tool in tools)
     unmet = content_words(clip(clause.source)) - content_words(" ".join([*found, *used, results[0].key]))
     is_reading = is_a_hit and not ASKS_FOR_A_LIST.match(clause.text) and (unmet or len(used) == 1)
     for tool in [*wanted, *tools]:
-        with suppress(Declined):
-            if tool in wanted and "and" in clause.words and said & tool.named:  # "Weather and time in Oslo".
-                return tool, inputs_for(tool, clause, [], 3)
         is_a_step = tool.name not in used and (wanted or ("who" in clause.words and "nam" in tool.described))
         with suppress(Declined):
             if tool in wanted or ((is_a_step or is_reading) and tool.takes("id")):
-                inputs = inputs_for(tool, Clause("", ()), found)
-                if fresh := [each for each in inputs if each and all(each != c.input for c in results)]:
+                inputs = inputs_for(tool, Clause("", ()), found + [clause.text] * ("and" in clause.words))
+                if fresh := [each for each in inputs if each and (tool in wanted or each not in given)]:
                     return tool, fresh[:1] if is_a_hit else fresh
     return None

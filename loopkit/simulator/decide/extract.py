@@ -6,8 +6,7 @@ from typing import Any
 from loopkit.simulator.decide import lexicon
 from loopkit.simulator.decide.arguments import Values, bind
 from loopkit.simulator.decide.clauses import Clause
-from loopkit.simulator.decide.schema import Parameter, read_fields
-from loopkit.simulator.decide.tools import Tool, Tools
+from loopkit.simulator.decide.tools import Parameter, Tool, read_fields
 from loopkit.simulator.decide.turn import Call, Turn
 from loopkit.simulator.decide.words import clip, sentences, stems, tokenize, with_related, words
 from loopkit.simulator.wire import Json
@@ -18,7 +17,7 @@ PLACEHOLDERS = {"number": 0, "integer": 0, "boolean": False}
 TAKES_THE_ANSWER = re.compile(r"(?i)final|submit|extract|respond|answer|output")
 
 
-def forced_call(turn: Turn, tools: Tools) -> Call:
+def forced_call(turn: Turn, tools: tuple[Tool, ...]) -> Call:
     """With its lookups done, a forced model hands in its answer or repeats itself."""
     answers = [tool for tool in tools if TAKES_THE_ANSWER.search(tool.name)]
     made = [call for call in turn.calls if not call.on_server and call.name in (tool.name for tool in tools)]
@@ -40,11 +39,7 @@ def extract(turn: Turn, schema: Json) -> Any:
         tree[each] = read_fields(each.schema, schema) if len(waiting) < MOST_FIELDS or each is root else []
         waiting += tree[each] if len(tree) < 40 else [field for field in tree[each] if field.is_required]
     leaves = [each for each in tree if each.type != "object"]
-    values, _ = bind(Tool("", "", {}, leaves), Clause(text, tokenize(text)), is_forced=True)
-    parts = {"".join(words(each.name)): each for each in leaves}
-    if (first := parts.get("firstname")) in values and (last := parts.get("lastname")) and first:
-        given, _, family = str(values[first][0]).partition(" ")
-        values |= {first: [given], last: [family]} if family else {}
+    values, _ = bind(Tool("", "", {}, *leaves), Clause(text, tokenize(text)), is_forced=True)
     for each in leaves:
         if each.type == "boolean" and each in values:  # "Does not want a demo."
             said = next((words(s) for s in sentences(text) if stems(s) & each.labels), [])

@@ -2,15 +2,11 @@
 
 from urllib.parse import quote_plus
 
-from loopkit.simulator.decide.turn import Turn
+from loopkit.simulator.decide.turn import Call, Turn
 from loopkit.simulator.validation.fields import SERVER_RESULTS
 from loopkit.simulator.wire import Json
 
-WEB_SEARCH: Json = {
-    "name": "web_search",
-    "description": "Search the web, online on the internet, for recent news.",
-    "input_schema": {"properties": {"query": {"type": "string"}}, "required": ["query"]},
-}
+PAUSE_AFTER = 10  # Searches in one reply.
 # The caller may really run these, so each only looks.
 HARMLESS_INPUTS: dict[str, Json] = {
     "bash": {"command": "pwd"},
@@ -40,17 +36,17 @@ def finish_open_calls(turn: Turn) -> list[Json]:
     ]
 
 
-def run_searches(queries: list[str], request: Json, finished: int, limit: int) -> list[Json]:
-    """Each search with its result, until `limit` have finished in this reply; the next is left open."""
+def call_blocks(calls: list[Call], request: Json, finished: int = 0, limit: int = PAUSE_AFTER) -> list[Json]:
+    """Each search with its result, then the other calls. After `limit` searches, the next is left open."""
     blocks = []
-    for done, query in enumerate(queries, start=finished):
+    for done, query in enumerate((str(c.input.get("query")) for c in calls if c.on_server), start=finished):
         blocks.append(search_call(query))
         if done >= limit:
-            break
+            return blocks
         most = next(tool.get("max_uses") for tool in request["tools"] if tool.get("name") == "web_search")
         is_over = isinstance(most, int) and done >= most
         blocks.append(_error("web_search", "max_uses_exceeded") if is_over else search_result(query))
-    return blocks
+    return blocks + [{"type": "tool_use", "name": c.name, "input": c.input} for c in calls if not c.on_server]
 
 
 def forced_built_in(request: Json, name: str | None) -> list[Json]:
@@ -59,12 +55,11 @@ def forced_built_in(request: Json, name: str | None) -> list[Json]:
     for tool in tools:
         if arguments := HARMLESS_INPUTS.get(str(tool.get("type")).rpartition("_")[0]):
             return [{"type": "tool_use", "name": tool["name"], "input": dict(arguments)}]
-    for tool in tools[:1]:
-        return [{"type": "server_tool_use", "name": tool["name"], "input": {}}, _error(tool["name"])]
-    return []
+    name = tools[0]["name"] if tools else None
+    return [{"type": "server_tool_use", "name": name, "input": {}}, _error(name)] if name else []
 
 
 def _error(name: str, code: str = "unavailable") -> Json:
-    kinds = [kind for kind in SERVER_RESULTS if name.startswith(kind.removesuffix("_tool_result"))]
-    kind = kinds[0] if kinds else "code_execution_tool_result"
+    kinds = (kind for kind in SERVER_RESULTS if name.startswith(kind.removesuffix("_tool_result")))
+    kind = next(kinds, "code_execution_tool_result")
     return {"type": kind, "content": {"type": f"{kind}_error", "error_code": code}}

@@ -9,10 +9,12 @@ from loopkit.simulator.decide import lexicon
 
 Stems = frozenset[str]
 MOST_TOKENS = 600
-DAY, SPELLED = r"\d\d?(?:st|nd|rd|th)?", f"(?:{'|'.join(lexicon.NUMBERS)}|hundred|thousand)"
-SPELLED_NUMBER = rf"\b{SPELLED}(?:(?:[ -]|(?<=red) and ){SPELLED}){{0,6}}\b"
+DAY, SPELLED = r"\d\d?(?:st|nd|rd|th)?", f"(?:{'|'.join(lexicon.NUMBERS)})"
+SPELLED_NUMBER = rf"\b{SPELLED}(?: hundred(?:(?: and)? {SPELLED})?)?(?:(?<=ty)[ -]{SPELLED})?\b"
 NUMBER = r"[-\u2212]?(?:(?:\d{1,3}(?:,\d{3}){1,9}|\d{1,30})(?:\.\d{1,30})?|\.\d{1,30})(?:e[-+]?\d\d?)?"
 STRING = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
+REGION = rf"(?:{'|'.join(lexicon.REGIONS.split())}|(?!OK)(?-i:[A-Z]\.?[A-Z]\b\.?))(?!\w)"
+NAME_GOES_ON = rf", {REGION}| (?:{lexicon.NAME_PARTICLES}) (?-i:[A-Z])\w+| and (?:{lexicon.ENDS_A_COUNTRY})"
 SHAPES = {
     "quoted": r""""[^"]*"|“[^”]{0,2000}”|(?<!\w)['\u2018].{1,500}?['’](?!\w)""",
     "url": r"https?://\S*[^\s.,;:!?)]",
@@ -24,7 +26,8 @@ SHAPES = {
     "number": rf"{NUMBER}(?=-[a-z]{{3}}|(?![\w/]|[-.:]\w))|{SPELLED_NUMBER}",
     "path": r"[\w~.-]{0,99}/[\w/.~-]*[\w/]|[\w.-]{0,99}\.[a-z]\w+",
     "id": r"#[a-z][\w-]*|(?=[\w-]{0,40}\d)\w+(?:[-.]\w+)*",
-    "word": r"(?:[a-z]\.){2,}|(?:St|Dr|Mrs?|Ms)\.|\w+(?:-\w+|['’](?![stdm]\b|re\b|ve\b|ll\b)\w+)*|[$€£%]",
+    "word": rf"(?<=\w )(?!{REGION})(?-i:[A-Z])\w+(?:{NAME_GOES_ON})+|(?:[a-z]\.){{2,}}|(?:St|Dr|Mrs?|Ms)\."
+    r"|\w+(?:-\w+|['’](?![stdm]\b|re\b|ve\b|ll\b)\w+)*|[$€£%]",
     "mark": r"[^\s'’`]|\n",
 }
 
@@ -81,11 +84,7 @@ def clip(text: str, length: int = 4_000) -> str:
 
 
 def to_number(text: str) -> int | float:
-    if re.search(r"\d", text):
-        digits = text.replace(",", "").replace("\u2212", "-")
+    if re.search(r"\d", digits := text.replace(",", "").replace("\u2212", "-")):
         return int(digits) if digits.lstrip("-").isdigit() else float(digits)
-    thousands, has_thousands, rest = text.lower().rpartition("thousand")
-    hundreds, has_hundreds, rest = rest.rpartition("hundred")
-    total = 1000 * (to_number(thousands) or 1) if has_thousands else 0
-    total += 100 * (to_number(hundreds) or 1) if has_hundreds else 0
-    return total + sum(lexicon.NUMBERS.get(word, 0) for word in words(rest))
+    hundreds, _, rest = text.lower().rpartition("hundred")
+    return sum(lexicon.NUMBERS.get(w, 0) for w in words(rest)) + 100 * lexicon.NUMBERS.get(hundreds[:-1], 0)
