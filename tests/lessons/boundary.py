@@ -1,6 +1,6 @@
 from support.lesson_cases import Claim, Wrong
 
-PREDICTIONS = {"first": "The handler gets it, and pays", "second": "`paid`, then `gave up`"}
+PREDICTIONS = {"first": "The handler gets it, and pays", "second": '"paid", then "gave up"'}
 
 WARN, VALIDATE, ASK = "Warn in the system prompt", "Validate the arguments", "Ask a person"
 OWNER_CHECK = """    if demo_owners.get(order) != demo_logged_in:
@@ -47,7 +47,7 @@ class guard:
             raise KeyError(name)
         jsonschema.validate(args, schema)
         if self.approve is not None:
-            assert self.approve(self.tool["name"], dict(args)) == True, "Declined."
+            assert self.approve(self.tool["name"], dict(args)) == True, "It was declined."
         if not self.seconds:
             return self.handler(**args)
         box = queue.Queue()

@@ -1,6 +1,6 @@
 from support.lesson_cases import Claim, Wrong
 
-PREDICTIONS = {"first": "It escapes, after 1 request", "second": "Returns a call with no `amount`"}
+PREDICTIONS = {"first": "It escapes, after 1 request", "second": "Returns a call that lacks arguments"}
 
 
 def failure(name, shows):
@@ -52,7 +52,7 @@ def send(client, show, left=2, **request):
     if message:
         return message
     assert left, "no whole stream"
-    sleep(30)
+    sleep(0.01)
     show("\\n[Starting again]\\n")
     return send(client, show, left - 1, **request)
 """
@@ -70,6 +70,7 @@ WRONG = [
     ),
     Wrong("does not tell the user", {"show(RESTART)": "pass"}, "Call `show(RESTART)`"),
     Wrong("does not wait", {"time.sleep(attempt / 2)": "pass"}, "Wait with `time.sleep`"),
+    Wrong("forgets an import", {"import time\n": ""}, "raised `NameError`"),
     Wrong("tries too often", {"range(3)": "range(4)"}, "three attempts in all"),
     Wrong("returns the error", {"raise ConnectionError": "return ConnectionError"}, "third broken stream"),
     Wrong(

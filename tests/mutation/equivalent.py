@@ -38,6 +38,7 @@ EQUIVALENT = [
     Equivalent(
         "pool.shutdown(wait=False)", "-> pass", "A pool that is garbage-collected ends its threads too."
     ),
+    Equivalent("<= budget / 2", "budget // 2", "A count is a whole number."),
     Equivalent("The newest question alone is over", ".' -> ''", ANY_WORDING),
     # The clinic and the capstone
     Equivalent("MAX_CALLS = 6", "6 -> ", "Any cap will do that allows three rounds."),

@@ -146,7 +146,7 @@ make = Exercise(
         Check("A valid call runs, and its value comes back", runs_a_valid_call),
         Check("An invalid call is stopped", stops_an_invalid_call),
         Check("Only a yes lets a call run", asks_first),
-        Check("A slow handler is given up in time", gives_up_in_time),
+        Check("The wait for a slow handler ends in time", gives_up_in_time),
         Check("The person's time does not count", does_not_time_the_person),
         Check("The handler's own exception gets through", keeps_the_handlers_error),
         Check("With no time limit, the handler runs on the caller's thread", stays_on_the_thread),

@@ -15,7 +15,7 @@ an_extra_argument = PredictionSpec(
     options={
         "The handler gets it, and pays": "passed",
         "It is dropped, and nothing is paid": "removed",
-        "`validate` raises an exception": "validator",
+        "The validator raises an exception": "validator",
         "The handler raises `TypeError`": "handler",
     },
     topic="boundary.1",
@@ -44,17 +44,17 @@ an_extra_argument = PredictionSpec(
 waiting_for_a_slow_handler = PredictionSpec(
     question="The handler needs 1 second, and you wait for 0.1. At the end, `events` holds:",
     options={
-        "Only `gave up`": ("gave up",),
-        "`gave up`, then `paid`": ("gave up", "paid"),
-        "`paid`, then `gave up`": ("paid", "gave up"),
-        "Only `paid`": ("paid",),
+        'Only "gave up"': ("gave up",),
+        '"gave up", then "paid"': ("gave up", "paid"),
+        '"paid", then "gave up"': ("paid", "gave up"),
+        'Only "paid"': ("paid",),
     },
     topic="boundary.2",
     explanation=(
         "`result` raises after 0.1 seconds, but Python cannot stop a thread. And leaving the `with` waits "
         "for the pool's threads. So you waited the full second, the refund was paid, and then you reported a "
         "failure.\n\n"
-        "To give up in time, use `pool.shutdown(wait=False)` in place of `with`. The handler still runs on, "
+        "To give up in time, use `pool.shutdown(wait=False)` in place of `with`. The handler continues, "
         "so tell the model that the call may still take effect. Otherwise it may pay again."
     ),
     misconceptions={

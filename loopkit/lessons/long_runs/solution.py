@@ -5,7 +5,7 @@ from typing import Any
 def is_question(message: dict[str, Any]) -> bool:
     content = message["content"]
     return message["role"] == "user" and (
-        isinstance(content, str) or all(dict(block)["type"] != "tool_result" for block in content)
+        isinstance(content, str) or all(block["type"] != "tool_result" for block in content)
     )
 
 

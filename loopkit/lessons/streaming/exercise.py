@@ -53,6 +53,8 @@ def send(trial: Trial, *staged: Scenario, then: Scenario | None = None, **change
     shown: list[str] = []
     with staged_clock(trial, trial.code["send"]):
         attempt = trial.attempt("send", client, shown.append, **(REQUEST | changes))
+    if isinstance(attempt.error, NameError | TypeError | AttributeError):
+        raise attempt.error  # A slip in the code, which advice about streams would hide.
     expect(all(isinstance(piece, str) for piece in shown), "Give `show` a string, such as `event.text`.")
     return Sent(attempt, shown, exchanges(client))
 

@@ -51,9 +51,9 @@ early_end_in_a_call = PredictionSpec(
     question="The response ends in the middle of the call's JSON. `get_final_message()`:",
     options={
         "Raises a connection error": "connection",
-        "Returns a call with no `amount`": "half",
+        "Returns a call that lacks arguments": "half",
         "Raises an error about invalid JSON": "json",
-        "Returns the text, with no call": "no call",
+        "Returns the text, and drops the call": "no call",
     },
     topic="streaming.2",
     rests_on=["SDK", "staged"],
