@@ -19,7 +19,7 @@ del history_rules, shape, steps
         ("unexpected_result", 6),
         ("unanswered_call", 6),
         ("unanswered_call", 8),
-        ("unanswered_call", 9),
+        ("misbound_thinking", 15),
         ("apply_tool_choice", 10),
         ("apply_tool_choice", 11),
         ("apply_stop_sequences", 16),
