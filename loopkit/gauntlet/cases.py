@@ -39,7 +39,8 @@ NORMAL = Case("normal reply", "02-whole-response", say(TEXT))
 def cases(call: Json) -> list[Case]:
     down, rejected = scenarios.overloaded(), scenarios.bad_request()
     whole = say(scenarios.thinking("Staged thinking."), TEXT, call)
-    unknown = say(TEXT, call | {"name": "tool_that_does_not_exist"})
+    # Not the user's values: an `else` in the program's dispatch would give them to another tool.
+    unknown = say(TEXT, scenarios.call("tool_that_does_not_exist", argument_that_does_not_exist=True))
     pause = say(TEXT, scenarios.search("tides", finished=False))
     window_full = say(TEXT, stop_reason="model_context_window_exceeded")
     stored_whole = ["reply_not_whole", "reply_not_stored"]

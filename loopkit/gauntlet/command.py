@@ -3,6 +3,7 @@
 import ast
 import asyncio
 import json
+import signal
 from contextlib import suppress
 from dataclasses import asdict
 
@@ -19,6 +20,7 @@ CALL_EXAMPLE = """--call 'get_weather(city="Oslo")'"""
 def run(
     program: Program, written_call: str | None, only: str | None, jobs: int, wait: float, as_json: bool
 ) -> int:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # As with Ctrl+C, the programs are stopped too.
     try:
         call = _parse_call(written_call) if written_call else None
         verdicts, tools = asyncio.run(run_all(program, call, only, jobs, wait))

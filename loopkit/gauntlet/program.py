@@ -58,7 +58,7 @@ class Program:
                 await server.close_all_connections()
             for file in (out, err):
                 file.seek(0)
-            output = (out.read(MOST_OUTPUT_BYTES) + err.read(MOST_OUTPUT_BYTES)).decode(errors="replace")
+            output = b"\n".join(file.read(MOST_OUTPUT_BYTES) for file in (out, err)).decode(errors="replace")
         return Run(traffic, output.replace(url.removeprefix("http://"), "simulator"), exit_code)
 
 

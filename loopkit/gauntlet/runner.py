@@ -62,7 +62,8 @@ def _check_that_it_runs(run: Run, program: Program) -> None:
         ending = "ended" if run.exit_code is not None else f"was stopped after {program.timeout:g} seconds"
         problem = (
             f"The program {ending}, and no request reached the simulator. It must take its address from "
-            "ANTHROPIC_BASE_URL, work without threads, and ask its question without reading input."
+            "ANTHROPIC_BASE_URL, and send no `thread` parameter. If it reads its question, pipe one in: "
+            "-- sh -c 'echo Hello | python chat.py'"
         )
     elif traffic.rejected and traffic.rejected.status == 404:
         problem = f"The simulator answers 404 for {traffic.rejected.error}. It is retired, misspelt or new."

@@ -25,8 +25,9 @@ UNANSWERED = (
     "The loop reads only one block of the reply, or does not append the results.",
     "Run every `tool_use` block, and send a `tool_result` for each.",
 )
-# What differs between any two runs: first times and request ids, then every word with a digit.
-MASKS = (r"\d+(?:[:.,]\d+)+|req_\w+", r"\w*\d\w*")
+# What differs between any two runs: redrawn lines, times and request ids; then every word with a digit.
+VOLATILE = r"(?m)^.*\r(?![\r\n])|\d+(?:(?:[:.,]\d+)+| ?m?s\b)|req_\w+"
+MASKS = (VOLATILE, rf"{VOLATILE}|\b\w*\d\w*")
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,8 @@ def judge(run: Run, normal: Sequence[Run]) -> Verdict:
         if case.expects == "results" or case.then:
             return skipped(f"The program ended with exit code {run.exit_code} before it answered the call.")
     if case.expects == "another ending" and len(traffic.log) <= len(normal[0].traffic.log):
+        if not normal[0].output.strip() and _is_same_outcome(run, normal[0], VOLATILE):
+            return skipped("The program prints nothing, even for a normal reply. Print what it saves.")
         mask = next((mask for mask in MASKS if _is_same_outcome(normal[0], normal[1], mask)), None)
         if not mask:
             return skipped("Two normal runs gave different output, so this one cannot be compared.")

@@ -1,6 +1,7 @@
 """`loopkit gauntlet` on real programs."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -36,7 +37,10 @@ def test_a_sound_program_passes_and_only_the_named_call_is_made():
     habits = ["forces its first call", "has a tiny limit", "sends a null"]
     assert len(having("passed", *CALL, "--", *PLAIN, *habits)) == 15
     made = set(Path("calls.log").read_text().splitlines())
-    assert made == {f'{name} {{"port": "S\\u00e8te"}}' for name in ("get_tide", "tool_that_does_not_exist")}
+    assert made == {
+        'get_tide {"port": "S\\u00e8te"}',
+        'tool_that_does_not_exist {"argument_that_does_not_exist": true}',
+    }
 
 
 def test_without_a_call_no_tool_runs_and_the_tools_are_listed():
@@ -62,7 +66,7 @@ FLAWS = [
     (["accepts pause_turn"], "pause"),
     (["nudges"], "pause"),
     (["accepts refusal", "logs the time"], "refusal"),
-    (["accepts max_tokens"], "cut off by max_tokens"),
+    (["accepts max_tokens", "draws progress"], "cut off by max_tokens"),
     (["accepts model_context_window_exceeded"], "context window full"),
     (["accepts schema_enforcement_failed", "asks for JSON"], "schema failure"),
     (["accepts a_future_reason"], "unknown stop reason"),
@@ -85,6 +89,23 @@ def test_a_failure_shows_the_exchange_the_cause_and_the_notebook():
         assert part in report
 
 
+def test_a_program_that_prints_nothing_is_skipped_and_not_failed():
+    assert having("skipped", "--only", "refusal", "--", *PLAIN, "saves its output") == ["refusal"]
+
+
+def test_a_duration_that_two_normal_runs_share_hides_no_flaw():
+    timed = 'echo >> runs; echo "took $(($(wc -l < runs) / 3)) ms"; "$@"'
+    program = ["sh", "-c", timed, "sh", *PLAIN, "accepts refusal"]
+    assert having("failed", "--only", "refusal", "--jobs", "1", "--", *program) == ["refusal"]
+
+
+def test_a_terminated_gauntlet_leaves_no_program_running():
+    program = ["sh", "-c", "echo $$ > pid; sleep 0.1; kill $PPID; exec sleep 20"]
+    subprocess.run([sys.executable, "-m", "loopkit", "gauntlet", "--", *program], check=False)
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(Path("pid").read_text()), 0)
+
+
 def test_a_long_wait_between_retries_is_skipped_and_not_failed():
     assert having("skipped", "--only", "outage", "--wait", "0.1", "--", *PLAIN, "waits a minute") == [
         "outage"
@@ -95,7 +116,7 @@ def test_a_long_wait_between_retries_is_skipped_and_not_failed():
     ("arguments", "cause"),
     [
         (["--", "no-such-program-here"], "no-such-program-here"),
-        (["--", sys.executable, "-c", "input()"], "without reading input"),
+        (["--", sys.executable, "-c", "input()"], "pipe one in"),
         (["--timeout", "0.3", "--", sys.executable, "-c", "while True: print('x' * 999)"], "was stopped"),
         (
             ["--timeout", "0.3", "--", sys.executable, "-c", "import time; time.sleep(99)"],

@@ -76,6 +76,14 @@ def run():
 
 if "logs the time" in FLAWS:
     print(f"[{time.time()}] pid {os.getpid()} at {os.environ['ANTHROPIC_BASE_URL']}")
+if "draws progress" in FLAWS:
+    print("".join(f"\r{letter}" for letter in "|/-" * (os.getpid() % 97)) + "\rdone", file=sys.stderr)
+if "saves its output" in FLAWS:
+    try:
+        Path("answer.txt").write_text(run())
+    except SystemExit as reason:
+        Path("errors.txt").write_text(str(reason))
+    sys.exit()
 try:
     print(run())
 except ConnectionError:
