@@ -323,6 +323,14 @@ ADVICE = (
     Advice(
         "malformed_field",
         "03-content-blocks",
+        "A call has a null field that the SDK would leave out.",
+        "The blocks went through `model_dump()` or `vars()`. If that was only for this log, it is harmless.",
+        "Convert blocks with `to_dict()`, which keeps only the fields that arrived.",
+        when=r"tool_use\.caller: Input should be an object",
+    ),
+    Advice(
+        "malformed_field",
+        "03-content-blocks",
         "A call's arguments are not an object.",
         "They were stored as a JSON string, as another vendor has it, or as null.",
         "Keep `input` as the dict that came. A call with no arguments has `{}`.",

@@ -17,7 +17,7 @@ SHORTENED = "Part of it was left out, as `...` or an object's name. Print or sav
 # Arguments of `create()` that are not part of the body.
 SDK_OPTIONS = ("timeout", "betas", "extra_headers", "extra_query", "extra_body")
 SDK_DEFAULTS = ("Omit", "NotGiven")
-RESPONSE_KEYS = ("response", "reply", "error")
+RESPONSE_KEYS = ("response", "resp", "reply", "result", "completion", "output", "error")
 
 
 @dataclass
@@ -97,7 +97,8 @@ def _search(value: Any) -> Iterator[Json]:
         elif _is_response(value) or {"role", "content"} <= value.keys():
             yield dict(value)
         elif "count_tokens" not in str(value.get("url")):
-            yield from _search_each(value[key] for key in sorted(value, key=RESPONSE_KEYS.__contains__))
+            parts = [list(_search(part)) for part in value.values()]
+            yield from chain(*sorted(parts, key=lambda found: all(map(_is_response, found))))
     elif isinstance(value, Iterable) and not isinstance(value, bytes):
         items = list(value)
         yield from [{"messages": items}] if _is_history(items) else _search_each(items)

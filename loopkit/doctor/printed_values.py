@@ -12,11 +12,12 @@ MOST_DEPTH = 200
 TOO_DEEP = "It is nested too deeply to be a request."
 RETRY_LINE = "Retrying due to"  # All that the SDK's debug log says about a failed response.
 
-STRING = r"""(?:"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*')"""
+STRING = r"""(?:"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'|`[^`\\\n]*(?:\\.[^`\\\n]*)*`)"""
+COLOUR = re.compile(r"\x1b\[[\d;]*m")
 START = re.compile(rf"[\[{{]|\b[A-Za-z_]\w*\(|{RETRY_LINE}")
 TOKEN = re.compile(
     rf"""\s*(?:(?P<separator>[,:=])\s*)?(?:
-        (?P<string>{STRING})(?P<continued>(?:\r?\n\s*{STRING})+)?  # pprint splits a long string over lines
+        (?P<string>{STRING})(?P<continued>(?:(?:\ \+)?\r?\n\s*{STRING})+)?  # a string split over lines
         | (?P<close>[\]}})]) | (?P<open>[\[{{]|[\w.]*\()
         | (?P<number>-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?)
         | (?P<key>\w+)(?=\s*[:=]) | (?P<word>[\w.]+|<[^<>\n]*>+)
@@ -74,7 +75,7 @@ class Bracket:
 
 def values_in(text: str) -> Iterator[Any]:
     """Each outermost value, with `...` for a part that was not printed. A broken conversation is an error."""
-    position = 0
+    text, position = COLOUR.sub("", text), 0
     while start := START.search(text, position):
         if start[0] == RETRY_LINE:
             value, position = {"type": "error"}, start.end()
@@ -114,7 +115,7 @@ def _read_value(text: str, start: int) -> tuple[Any, int]:
     if not is_source_code and CONVERSATION.search(text, start, position + len(" : ")):
         line, column = text.count("\n", 0, position) + 1, position - text.rfind("\n", 0, position)
         near = " ".join(text[max(position - 20, 0) : position + 20].split())
-        raise Unreadable(f"Line {line}, column {column}, near {near!r}, does not parse. It may be cut short.")
+        raise Unreadable(f"Line {line}, column {column}, near {near!r}, is cut short, wrapped or not data.")
     return None, max(position, start + 1)
 
 
@@ -132,6 +133,8 @@ def _scalar(token: re.Match[str], bracket: Bracket) -> Any:
 def _unquote(literal: str) -> str:
     if "\\" not in literal:
         return literal[1:-1]
+    if literal[0] == "`":  # Node's quote for a string that holds both of the others
+        literal = '"' + literal[1:-1].replace('"', '\\"') + '"'
     try:
         return str(json.loads(literal))
     except ValueError:

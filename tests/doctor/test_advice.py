@@ -21,6 +21,7 @@ NO_ARGUMENTS = [
             request({"role": "system", "content": "Be brief."}, ASK, model="claude-opus-5"),
         ),
         ("`get_final_message()`", request(assistant({"type": "thinking", "thinking": "Hm."}, "Six."), ASK)),
+        ("`to_dict()`", request(assistant(call(caller=None)), user(result()))),
         ("`partial_json`", request(*NO_ARGUMENTS)),
         ("a PDF as `document`", request(user(PDF_AS_IMAGE))),
         ("a PDF as `document`", request(*one_round(content=[PDF_AS_IMAGE]))),

@@ -110,6 +110,23 @@ def test_any_text_gives_a_diagnosis_or_a_named_cause(text):
         assert "messages" in str(error) or "Line" in str(error) or "left out" in str(error)
 
 
+def test_what_node_prints_in_a_terminal_is_read_back():
+    printed = """[ { text: \x1b[32m`It's "high"\\n`\x1b[39m +\n    'soon', n: \x1b[33m3\x1b[39m } ]"""
+    assert list(values_in(printed)) == [[{"text": 'It\'s "high"\nsoon', "n": 3}]]
+
+
+@pytest.mark.parametrize(
+    "record",
+    [lambda body, reply: {"received": reply, "sent": body}, lambda body, reply: body | {"result": reply}],
+)
+def test_a_response_belongs_to_the_request_in_its_record(record):
+    client = loopkit.simulate(scenarios.say("It is at", stop_reason="max_tokens"))
+    log = ""
+    for body in (request(), request(assistant("It is at"), user("Thanks."))):
+        log += dumps(record(body, client.messages.create(**body))) + "\n"
+    assert [finding.rule for finding in diagnose(log).findings] == ["cut_off_reply_stored"]
+
+
 def test_nothing_in_the_text_is_executed(tmp_path):
     marker = tmp_path / "ran"
     diagnose(f"[{{'role': 'user', 'content': open({str(marker)!r}, 'w')}}]")
