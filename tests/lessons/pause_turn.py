@@ -22,6 +22,7 @@ CLAIMS = [
     Claim("so is a nudge", "first", "nudge: 400.*without a corresponding"),
     Claim("asking again repeats the searches", "first", r"again: 200, pause_turn, new searches: \['ferries'"),
     Claim("resuming repeats none", "first", r"alone: 200, end_turn, new searches: \[\]"),
+    Claim("without the earlier messages, the model does not know the name", "second", "have not been told"),
     Claim("resuming needs the server tool", "same-tools", "^400.*no `web_search` tool"),
     Claim("an unfinished search must go before a new question", "repaired", "is: 400.*Repaired: 200"),
     Claim("ten searches need no pause", "investigate", "Pauses: 0", moves={"Searches": 10}),

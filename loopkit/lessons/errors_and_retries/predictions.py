@@ -17,7 +17,7 @@ three_attempts = PredictionSpec(
     explanation=(
         "Before you see an exception, the SDK has tried once and retried twice. Your three attempts multiply "
         "with its three, on a server that is already overloaded. Your own log shows only a third of them.\n\n"
-        "Keep retries in one place. Usually that means raising `max_retries`. To write your own, first turn "
+        "Keep retries in one place. Usually that means a higher `max_retries`. To write your own, first turn "
         "the SDK's off with `client.with_options(max_retries=0)`."
     ),
     misconceptions={

@@ -25,7 +25,7 @@ doubling_in_a_full_window = PredictionSpec(
     judge=second_against_first,
     explanation=(
         "Both times, the input and the output add up to the size of the window. The reply never reached "
-        "`max_tokens`, so raising it changed nothing, and you paid twice for the same text.\n\n"
+        "`max_tokens`, so doubling it changed nothing, and you paid twice for the same text.\n\n"
         "That is why there are two stop reasons. `max_tokens` needs a higher limit. "
         "`model_context_window_exceeded` needs less input."
     ),

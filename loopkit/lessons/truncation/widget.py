@@ -21,7 +21,7 @@ SERIES = ["input", "reply", "a limit", "never written"]
 INPUT, REPLY, LIMIT, LOST = range(4)
 VERDICTS = {
     "end_turn": "the reply fits under both limits.",
-    "max_tokens": "your own limit came first. Raise it.",
+    "max_tokens": "your own limit came first. Increase it.",
     "model_context_window_exceeded": "the window filled first. Send less.",
 }
 
