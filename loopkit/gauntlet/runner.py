@@ -9,6 +9,8 @@ from loopkit.gauntlet.traffic import Traffic
 from loopkit.gauntlet.verdicts import Verdict, judge, last_lines
 from loopkit.simulator import Json
 
+SHORTEST_PAUSE = 0.05  # Seconds. A program that retries faster is not waiting, and runs on to the limit.
+
 
 async def run_all(
     program: Program, call: Json | None, only: str | None, jobs: int, wait: float
@@ -37,7 +39,8 @@ async def run_all(
 
         def has_waited_enough() -> bool:
             waited = time.monotonic() - (traffic.first_error_at or time.monotonic())
-            return case.is_outage and waited > wait and not unfinished
+            is_pausing = time.monotonic() - traffic.last_request_at > SHORTEST_PAUSE
+            return case.is_outage and waited > wait and is_pausing and not unfinished
 
         if case.is_outage and jobs > 1:  # It mostly sleeps, so it runs beside the others.
             return await program.run(traffic, has_waited_enough)

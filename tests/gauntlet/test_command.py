@@ -79,7 +79,7 @@ FLAWS = [
 
 @pytest.mark.parametrize(("flaws", "scenario"), FLAWS, ids=[flaws[0] for flaws, _ in FLAWS])
 def test_each_flaw_fails_its_own_scenario(flaws, scenario):
-    assert having("failed", *CALL, "--only", scenario, "--", *PLAIN, *flaws) == [scenario]
+    assert having("failed", *CALL, "--wait", "60", "--only", scenario, "--", *PLAIN, *flaws) == [scenario]
 
 
 def test_a_failure_shows_the_exchange_the_cause_and_the_notebook():
