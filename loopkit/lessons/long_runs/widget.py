@@ -16,7 +16,7 @@ from loopkit.kit import (
 from loopkit.lessons.caching.widget import COUNTS, SERIES
 from loopkit.lessons.long_runs.staging import report
 
-REQUESTS, MOST_QUESTIONS = 14, 9
+FIRST_SHOWN, REQUESTS, MOST_QUESTIONS = 9, 14, 9
 
 
 def trimmed_chat(kept: int, caching: bool) -> View:
@@ -28,10 +28,11 @@ def trimmed_chat(kept: int, caching: bool) -> View:
         if len(history) > 2 * MOST_QUESTIONS:
             history, trims = history[-2 * kept :], trims + 1
         history.append({"role": "user", "content": report(number)})
-        reply = client.messages.create(model=DEFAULT_MODEL, max_tokens=100, messages=history, **settings)
-        history.append({"role": "assistant", "content": reply.content})
+        if number >= FIRST_SHOWN - 2:  # One request before the chart is enough to fill the cache.
+            client.messages.create(model=DEFAULT_MODEL, max_tokens=100, messages=history, **settings)
+        history.append({"role": "assistant", "content": "Noted."})
 
-    shown = list(enumerate(exchanges(client), start=1))[MOST_QUESTIONS - 1 :]
+    shown = list(enumerate(exchanges(client)[1:], start=FIRST_SHOWN))
     rows = {f"Request {number}": [exchange.usage[count] for count in COUNTS] for number, exchange in shown}
     cents = 100 * sum(exchange.cost_usd for _, exchange in shown)
     verdict = f"Trims: {trims}. These {len(rows)} requests cost {cents:.1f} cents on Haiku 4.5."
