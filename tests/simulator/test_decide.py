@@ -185,6 +185,14 @@ def test_a_chain_goes_as_far_as_the_question_needs(question, depth):
     assert run(question, SHOP)[0] == chain[:depth]
 
 
+def test_an_id_that_looks_like_a_tools_example_starts_the_chain():
+    tools = json.loads(json.dumps(SHOP))
+    for each, example in zip(tools, ["D-1", "ORD-100", "C-1"], strict=True):
+        next(iter(each["input_schema"]["properties"].values()))["description"] = f"Such as {example}."
+    rounds = run("When does the depot for ORD-7 close?", tools)[0]
+    assert rounds == [[("get_order", "ORD-7")], [("get_customer", "C-17")], [("get_depot", "D-3")]]
+
+
 def test_a_chain_reads_json_results():
     results = {
         "get_order": json.dumps({"total": 12, "customer_id": "C-9"}),
@@ -254,6 +262,7 @@ def test_a_lookup_that_was_asked_for_gives_a_change_its_value():
         "Email ada@example.com the weather in Oslo",
         "Email ada@example.com saying hello. Hold off for now.",
         "Email ada@example.com saying something nice",
+        "Email ada@example.com saying sorry but show me first",
         "Email ada@example.com that report from yesterday",
         "Cancel order A-1. I take that back.",
         "Here is what I would type. Cancel order A-1.",
@@ -306,6 +315,7 @@ def test_a_call_that_is_written_out_is_made_as_written():
 def test_a_tool_that_is_named_is_called():
     tools = [WEATHER, tool("frob", "Frobnicate a city.", city="string"), tool("ping")]
     assert run("Use the frob tool on Oslo", tools)[0] == [[("frob", "Oslo")]]
+    assert run("Call cancel_order with order_id A-1", [CANCEL])[0] == [[("cancel_order", "A-1")]]
     assert run("Use the ping tool", tools)[0] == [[("ping",)]]
 
 

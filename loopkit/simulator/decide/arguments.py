@@ -21,9 +21,9 @@ FITS = {
     "other": "- name words quoted id path number email url date time phone",
 } | dict.fromkeys(("text", "title", "query", "code", "expression"), "quoted")
 SPEAKS_UP = re.compile(r"(?i)(?:[.,;(\n]|\b(?:and|but)) ?(?:then|but|don|do|no|only|hold|wait|actually|if)\b")
-NOT_A_MESSAGE = re.compile(r"(?i)^(?:wh|how\b|some|any)|\b(?:if|unless|once|when|until)\b|[.!?] ")
+NOT_A_MESSAGE = re.compile(r"(?i)^(?:wh|how\b|some|any)|\b(?:if|unless|once|when|until|but)\b|[.!?] | - |\(")
 A_STATEMENT = re.compile(r"(?i)(?:the|i|we|it|you|he|she|they|my|y?our|\w+ (?:is|are|was|has|will))\b")
-POINTS_AT = re.compile(r"(?:[:=]|called|titled|(?:tool|_\w+) (?:on|with|for)) ?$")
+POINTS_AT = re.compile(r"(?:[:=]|called|titled|(?:tool|_\w+) (?:on|with(?: \w+)?|for)) ?$")
 LIST_SEPARATOR = re.compile(r", (?:and )?| and (?!.*,)")
 UNITS = stems("dollar euro pound cent percent second minute hour day week month year km mile kg times")
 

@@ -8,7 +8,7 @@ from loopkit.simulator.decide.arguments import bind, values_in
 from loopkit.simulator.decide.clauses import Clause
 from loopkit.simulator.decide.tools import Tool
 from loopkit.simulator.decide.turn import Call, Declined, Turn
-from loopkit.simulator.decide.words import Stems, clip, content_words
+from loopkit.simulator.decide.words import Stems, clip, content_words, stems
 from loopkit.simulator.wire import Json
 
 Step = tuple[Tool, list[Json]]
@@ -84,8 +84,8 @@ def _candidates(clause: Clause, tools: list[Tool], said: Stems) -> list[Tool]:
         tools = [tool for tool in tools if task <= tool.trigger_words]  # "Write about rain" is no lookup.
     if re.match(r"(?i)why|how (?:do|can|to) |what (?:happens|if)", clause.text) and "id" not in clause.kinds:
         tools = [tool for tool in tools if tool.is_search]
-    if wanted := [tool for tool in tools if tool.relevance(said)]:
-        return wanted
+    if wanted := [tool for tool in tools if tool.relevance(said)]:  # An id may start a chain to them.
+        return wanted + [t for t in tools if any(stems(p.id_prefix) & said for p in t.takes("id"))]
     # "Look up K-17" names no subject, so it goes to the one tool that takes such a value.
     has_a_shape = clause.kinds & lexicon.UNMISTAKABLE and clause.verb in lexicon.FILLER
     kinds = ("id", "path", "url", "other") if has_a_shape else ("person", "query", "title")

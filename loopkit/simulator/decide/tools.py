@@ -84,7 +84,7 @@ class Tool:
             self.verbs |= {"email", "message", "text", "refund", "reminder"} & {*words(name)[1:2]}
         same = (each.split() for each in lexicon.ACTIONS.split(",") if self.verbs & {*each.split()})
         self.actions = self.verbs.union(*same) if self.has_side_effects else set()
-        own = stems(" ".join([name, *self.actions, self.summary if self.actions else ""]))
+        own = stems(" ".join([name, "id", *self.actions, self.summary if self.actions else ""]))
         self.vocabulary = self.trigger_words.union(own, *(p.labels | p.described for p in parameters))
         self.is_search = not self.has_side_effects and bool(self.takes("query"))
         self.is_general_search = self.is_search and bool(COVERS_ANYTHING.search(description))
