@@ -21,7 +21,7 @@ from loopkit.primm.exercises.time_limit import TimeLimit
 from loopkit.primm.flashcards import Card, offer_export, study
 from loopkit.primm.kernel import is_teaching, learner_store, shell
 from loopkit.primm.predictions.form import commit_or_skip
-from loopkit.primm.predictions.notes import Notes, Observation, PredictionSpec
+from loopkit.primm.predictions.notes import Observation, PredictionSpec
 from loopkit.primm.views.elements import (
     Span,
     View,
