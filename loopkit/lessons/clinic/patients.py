@@ -92,7 +92,7 @@ PATIENTS = [
         complaint="It forgets what I said",
         story="Each answer is polite, but a minute later it does not know my name.",
         bug={ADD_QUESTION: 'messages = [{"role": "user", "content": question}]'},
-        visits=[Visit(["My name is Ada.", "I like trains.", "What is my name?"], ["Ada"])],
+        visits=[Visit(["My name is Ada.", "I like trains.", "What is my name?"], ["Ada"], tools=())],
         places=["Request 2"],
         cause="Each question starts a new history",
         distractors=[22, 9, 15],

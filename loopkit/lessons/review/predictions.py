@@ -97,7 +97,7 @@ three_results = PredictionSpec(
 )
 
 after_pause = PredictionSpec(
-    question="The reply stops with `pause_turn`. Which follow-up gets the whole question answered?",
+    question="The reply stops with `pause_turn`. Which follow-up gets a complete answer?",
     options={
         "The last question, then the paused reply": "question",
         "The whole chat, then the paused reply": "chat",
@@ -121,7 +121,7 @@ after_pause = PredictionSpec(
 )
 
 empty_reply = PredictionSpec(
-    question="Since a release, some results get an `end_turn` with no text. What fixes new chats?",
+    question="Since your last release, some results get an empty `end_turn` reply. What fixes new chats?",
     options={
         "Raise `max_tokens` from 500 to 4,000": "limit",
         "Send the same request a second time": "again",
