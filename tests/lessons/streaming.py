@@ -1,6 +1,6 @@
 from support.lesson_cases import Claim, Wrong
 
-PREDICTIONS = {"first": "It escapes, after 1 request", "second": "Returns a call that lacks arguments"}
+PREDICTIONS = {"first": "It is not caught, after 1 request", "second": "Returns a call that lacks arguments"}
 
 
 def failure(name, shows):

@@ -35,7 +35,7 @@ an_extra_argument = PredictionSpec(
         "handler": "Python knows nothing of the schema, and the function has a parameter with that name.",
     },
     evidence=(
-        "The call is staged. A real model seldom adds an argument, but a planted instruction can ask for one."
+        "The call is staged. A real model seldom adds an argument, but a prompt injection can ask for one."
     ),
     sources={"JSON Schema: objects": "https://json-schema.org/understanding-json-schema/reference/object"},
 )

@@ -16,8 +16,8 @@ overload_in_a_stream = PredictionSpec(
     options={
         "It is caught, after 3 requests": (3, False),
         "It is caught, after 1 request": (1, False),
-        "It escapes, after 3 requests": (3, True),
-        "It escapes, after 1 request": (1, True),
+        "It is not caught, after 3 requests": (3, True),
+        "It is not caught, after 1 request": (1, True),
     },
     topic="streaming.1",
     rests_on=["SDK", "staged"],
