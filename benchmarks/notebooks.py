@@ -28,5 +28,5 @@ def rows() -> Iterator[Row]:
         )
     measured = f"{ours:.1f} s against {peer:.1f} s: {peer / ours:.1f}×"
     yield Row(
-        "All 20 notebook tests, against `pytest --nbmake -n 2`", measured, "3× faster", peer / ours >= 3
+        "All notebook tests, against `pytest --nbmake -n 2`", measured, "3× faster", peer / ours >= 3
     )

@@ -24,7 +24,8 @@ HARMLESS = re.compile(r"(?i)find|look|describe|state|(?:do not )?answer|reply|re
 def plan(turn: Turn) -> dict[Clause, Declined]:
     """Fills `turn.due`, and returns the clauses that were declined."""
     clauses, refusals = read_clauses(turn.question, turn.tools), {}
-    if len(clauses) > MOST_CLAUSES or len(tokenize(turn.question)) == MOST_TOKENS:
+    tokens = tokenize(turn.question, tuple(tool.name for tool in turn.tools))
+    if len(clauses) > MOST_CLAUSES or len(tokens) == MOST_TOKENS:
         return dict.fromkeys(clauses[:1], Declined("The question is too long for me"))
     if re.search(FORBIDS.format(r"\S+"), orders := f"{turn.system}\n{clip(turn.question)}"):
         turn.tools = tuple(t for t in turn.tools if not re.search(FORBIDS.format(re.escape(t.name)), orders))

@@ -68,7 +68,8 @@ def answer(turn: Turn, refusals: dict[Clause, Declined]) -> str:
         limits += [] if is_chat or not tools else ["I act only on a plain question or order."]
     if limits:
         said, meant = stems(clip(turn.question)), [why.tool for why in asked.values() if why.tool]
-        tool = meant[0] if meant else max(tools, key=lambda tool: tool.relevance(said), default=None)
+        by_safety = sorted(tools, key=lambda tool: tool.has_side_effects)  # In a tie, suggest a lookup.
+        tool = meant[0] if meant else max(by_safety, key=lambda tool: tool.relevance(said), default=None)
         wording = tool.example_call() if tool else "Repeat exactly: any text"
         lines.append(" ".join([*limits[:2], LIMIT, wording]))
     return "\n".join(lines)

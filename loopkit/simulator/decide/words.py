@@ -44,14 +44,19 @@ class Token(NamedTuple):
 @lru_cache(maxsize=256)
 def tokenize(text: str, tool_names: tuple[str, ...] = ()) -> tuple[Token, ...]:
     """Given the names of the tools, a call that is written out is one token."""
-    call = rf"(?:{'|'.join(map(re.escape, tool_names)) or '(?!)'})\((?:{STRING}|[^()\"']|\([^()]*\))*\)"
-    pattern = "|".join(f"(?P<{kind}>{shape})" for kind, shape in {"call": call, **SHAPES}.items())
     tokens = []
-    for match in islice(re.finditer(pattern, text, re.IGNORECASE), MOST_TOKENS):
+    for match in islice(_token_pattern(tool_names).finditer(text), MOST_TOKENS):
         kind = "word" if match[0] in tool_names else str(match.lastgroup)
         word = lexicon.SIGNS.get(match[0], match[0]) if kind in ("word", "mark") else ""
         tokens.append(Token(kind, match[0], *match.span(), word.lower(), stems(word)))
     return tuple(tokens)
+
+
+@lru_cache(maxsize=128)
+def _token_pattern(tool_names: tuple[str, ...]) -> re.Pattern[str]:
+    call = rf"(?:{'|'.join(map(re.escape, tool_names)) or '(?!)'})\((?:{STRING}|[^()\"']|\([^()]*\))*\)"
+    shapes = "|".join(f"(?P<{kind}>{shape})" for kind, shape in {"call": call, **SHAPES}.items())
+    return re.compile(f"(?! )(?:{shapes})", re.IGNORECASE)  # For speed, no shape is tried at a space.
 
 
 def words(text: str) -> list[str]:
