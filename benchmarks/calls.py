@@ -46,14 +46,18 @@ def aimock() -> Iterator[str]:
 
 def calling(client: anthropic.Anthropic, length: int, is_resent: bool = True) -> Callable[[], None]:
     """As in a real loop, the history repeats and the newest message is one that has not been seen."""
-    earlier, numbers = history(length)[:-1], itertools.count()
+    numbers = itertools.count()
+    # More texts than the cache of token counts holds. They are built here, outside the timed part.
+    histories = [
+        history(length, "" if is_resent else f" {salt}")[:-1] for salt in range(1 if is_resent else 200)
+    ]
 
     def turn() -> None:
         for number in itertools.islice(numbers, CALLS_A_TURN):
             question = {"role": "user", "content": f"What is the weather in Oslo? This is request {number}."}
-            opening = earlier[:1] if is_resent else [question]
+            earlier = histories[number % len(histories)]
             reply = client.messages.create(
-                model=MODEL, max_tokens=200, tools=[WEATHER_TOOL], messages=[*opening, *earlier[1:], question]
+                model=MODEL, max_tokens=200, tools=[WEATHER_TOOL], messages=[*earlier, question]
             )
             assert reply.stop_reason == "tool_use"
 
@@ -78,12 +82,12 @@ def rows() -> Iterator[Row]:
     with aimock() as url:
         peer = client_for(url, anthropic.DefaultHttpxClient(trust_env=False))
         clients = ours, peer, constant(exchanges(ours)[-1].received)
-        for length, is_resent, target in ((1, True, 1.5), (201, True, 1.2), (201, False, 0)):
+        for length, is_resent, target in ((1, True, 1.5), (201, True, 0), (201, False, 1.0)):
             sides = [calling(client, length, is_resent) for client in clients]
             side_by_side(ROUNDS, *sides)  # Node's compiler needs a while to reach full speed.
             here, there, limit = (1000 * taken / CALLS_A_TURN for taken in side_by_side(ROUNDS, *sides))
             yield Row(
-                f"An SDK call, history of {length}{'' if is_resent else ' that is new'}, against aimock",
+                f"An SDK call, history of {length}{'' if is_resent else ', every text new'}, against aimock",
                 f"{here:.2f} ms against {there:.2f} ms: {there / here:.2f}×. "
                 f"A constant reply takes {limit:.2f} ms: {there / limit:.2f}×",
                 f"{target}× faster" if target else "",

@@ -27,6 +27,4 @@ def rows() -> Iterator[Row]:
             lambda: pytest("--nbmake", "-n", "2", "notebooks", folder=copy),
         )
     measured = f"{ours:.1f} s against {peer:.1f} s: {peer / ours:.1f}×"
-    yield Row(
-        "All notebook tests, against `pytest --nbmake -n 2`", measured, "3× faster", peer / ours >= 3
-    )
+    yield Row("All notebook tests, against `pytest --nbmake -n 2`", measured, "3× faster", peer / ours >= 3)

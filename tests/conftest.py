@@ -40,6 +40,15 @@ def pytest_cmdline_main(config):
         config.option.dist, config.option.loadscopereorder = "loadfile", False
 
 
+def pytest_collection(session):
+    """The fork server does its imports on another core, while the notebook tests are collected."""
+    if session.config.args[0].endswith("test_notebooks.py") and not session.config.option.markexpr:
+        from support.kernels import CAN_FORK, start_fork_server
+
+        if CAN_FORK:
+            start_fork_server()
+
+
 def pytest_collection_modifyitems(config, items):
     """Only `-m live` itself selects what costs money: `-m "not browser"` must not."""
     if config.option.markexpr != "live":

@@ -9,14 +9,14 @@ each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path
 
 @pytest.fixture(scope="module")
 def runs(request, tmp_path_factory):
-    """Starts the selected notebooks two at a time, since a test and its kernel mostly wait for each other."""
+    """Starts the selected notebooks four at a time, since a test and its kernel often only wait."""
     selected = [
         item.callspec.params["path"]
         for item in request.session.items
         if "runs" in item.fixturenames and item.module is request.module
     ]
     folders = {path: tmp_path_factory.mktemp("notebook") for path in selected}
-    pool = ThreadPoolExecutor(2)
+    pool = ThreadPoolExecutor(4)
     yield {path: (folder, pool.submit(work_through, path, folder)) for path, folder in folders.items()}
     pool.shutdown(cancel_futures=True)
 

@@ -98,7 +98,7 @@ def test_a_learner_works_through_it(workbook):
         notebook.click("cards", "Turn over")
         assert "square of the length" in notebook.text("cards")
         notebook.click("cards", "Again later")
-        assert f"{len(all_cards())} to go you were sure of this, and wrong Every result" in notebook.text(
+        assert f"{len(all_cards())} left you were sure of this, and wrong Every result" in notebook.text(
             "cards"
         )
         for _ in all_cards():
@@ -106,7 +106,7 @@ def test_a_learner_works_through_it(workbook):
             notebook.click("cards", "Knew it")
         assert "That was the last card" in notebook.text("cards")
         notebook.click("cards", "Start over")
-        assert f"{len(all_cards())} to go" in notebook.text("cards")
+        assert f"{len(all_cards())} left" in notebook.text("cards")
 
         notebook.click("export", "Export for Anki")
         assert len(rows_of((workbook / EXPORT_NAME).read_text(encoding="utf-8"))) == len(all_cards())

@@ -1,10 +1,11 @@
 """Small tools and helpers that several lessons share. Notebook 5 shows how a tool is written."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
-from anthropic.types import Message
+if TYPE_CHECKING:
+    from anthropic.types import Message
 
 SKIES = ("clear", "cloudy", "raining", "windy")
 
@@ -27,7 +28,7 @@ def get_depot(depot_id: str) -> str:
     return f"Depot {depot_id} closes at {16 + crc32(depot_id.encode()) % 5}:00"
 
 
-def text_of(reply: Message) -> str:
+def text_of(reply: "Message") -> str:
     return "".join(block.text for block in reply.content if block.type == "text")
 
 

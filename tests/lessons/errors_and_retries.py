@@ -1,6 +1,4 @@
-from support.lesson_cases import Claim, Wrong
-
-from lessons.second_loop import up_to
+from support.lesson_cases import Claim, Wrong, up_to
 
 PREDICTIONS = {"first": "9 requests", "second": "Escapes, after several requests"}
 

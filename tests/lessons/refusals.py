@@ -1,6 +1,4 @@
-from support.lesson_cases import Claim, Wrong
-
-from lessons.second_loop import up_to
+from support.lesson_cases import Claim, Wrong, up_to
 
 PREDICTIONS = {"first": "An empty string", "second": "A refusal, like the first one"}
 

@@ -7,14 +7,6 @@ async handlers that run, merged pauses, stored cut-off text, and retries of its 
 
 # ruff: noqa: E402, F811
 
-from pathlib import Path
-
-
-def up_to(stage):
-    source = Path(__file__).read_text(encoding="utf-8")
-    return source.split("\n# Stage 7\n")[1].split(f"\n# Stage {stage + 1}\n")[0]
-
-
 # Stage 7
 from enum import Enum
 from types import SimpleNamespace

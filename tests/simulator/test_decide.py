@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from loopkit.lessons.toolbox import WEATHER_TOOL, definition
 from loopkit.simulator.reply import reply
 
 
@@ -103,6 +104,16 @@ def test_a_fact_is_recalled_only_from_the_history_that_was_sent(role, fact, ques
     filler = [{"role": "assistant", "content": "Noted."}]
     assert value in run(question, history=[{"role": role, "content": fact}, *filler])[1]
     assert "not been told" in run(question)[1]
+
+
+def test_a_lost_history_is_named_even_when_tools_are_offered():
+    text = run("What is my name?", [WEATHER_TOOL])[1]
+    assert "not been told" in text and LIMIT in text
+
+
+def test_a_decline_does_not_suggest_a_change_that_nobody_asked_for():
+    delete = definition("delete_file", "Delete a file.", path="Its path.")
+    assert "wording that works: get_weather(" in run("Surprise me", [delete, WEATHER_TOOL])[1]
 
 
 def test_recall_reads_the_system_prompt_and_prefers_the_newest_fact():

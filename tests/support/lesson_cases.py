@@ -1,6 +1,7 @@
 """The types in tests/lessons/: what a notebook claims, and known mistakes in its exercise."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -22,3 +23,9 @@ class Wrong:
     name: str
     edits: dict  # replacements in the reference solution
     message: str
+
+
+def up_to(stage):
+    """The second solution for this notebook. Its file is read and not imported, which would load the SDK."""
+    source = (Path(__file__).parents[1] / "lessons" / "second_loop.py").read_text(encoding="utf-8")
+    return source.split("\n# Stage 7\n")[1].split(f"\n# Stage {stage + 1}\n")[0]

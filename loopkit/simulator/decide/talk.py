@@ -58,8 +58,9 @@ def answer(turn: Turn, refusals: dict[Clause, Declined]) -> str:
         is_met = clause.verb in lexicon.REMARK_VERBS or clause.stems & content_words(" ".join(lines))
         if (is_personal or not calls) and (fact := recall(clause, turn)):
             lines.append(fact)
-        elif is_personal and (calls or not tools) and not (turn.start or turn.system or asked != refusals):
+        elif is_personal and not (turn.start or turn.system or asked != refusals):
             lines.append("I have not been told that in this conversation, so I do not know.")
+            limits += ["If a tool knows it, I cannot tell how to ask."] if tools and not calls else []
         elif not calls or (turn.done and (why.reason or not is_met)):
             limits.append(f'I cannot do "{clip(clause.text, 80)}". {why.reason}'.strip(" .") + ".")
     if not lines and not limits:
