@@ -15,7 +15,8 @@ def runs(request, tmp_path_factory):
         for item in request.session.items
         if "runs" in item.fixturenames and item.module is request.module
     ]
-    folders = {path: tmp_path_factory.mktemp("notebook") for path in selected}
+    # The last notebooks sleep the most, so they start first.
+    folders = {path: tmp_path_factory.mktemp("notebook") for path in reversed(selected)}
     pool = ThreadPoolExecutor(4)
     yield {path: (folder, pool.submit(work_through, path, folder)) for path, folder in folders.items()}
     pool.shutdown(cancel_futures=True)
