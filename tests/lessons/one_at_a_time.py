@@ -50,6 +50,7 @@ WRONG = [
     Wrong(
         "drops the choice", {"and is_opening": "and is_opening and not serial"}, "still carry `first_choice`"
     ),
+    Wrong("passes the choice twice", {"**(request | choice)": "**request, **choice"}, "given twice"),
     Wrong(
         "the flag as a keyword",
         {"request | choice": 'request | choice | ({"disable_parallel_tool_use": True} if serial else {})'},

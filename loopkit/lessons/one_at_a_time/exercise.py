@@ -10,6 +10,8 @@ from loopkit.lessons.tool_choice.exercise import make as previous
 NOTEBOOK = "11-one-at-a-time"
 MESSAGES_FOR_ERRORS = {
     "argument 'disable_parallel_tool_use'": "The SDK raised `TypeError`: that flag belongs in `tool_choice`.",
+    "multiple values for keyword argument 'tool_choice'": "The caller passed `tool_choice` too, and Python "
+    "refuses a keyword that is given twice. Merge the two dicts, as `**(request | choice)` does.",
     "without `tool_result`": "Every call needs its result. Run them all, one after another.",
 }
 
@@ -55,13 +57,14 @@ def batch_in_order(trial: Trial) -> None:
 
 def forced_and_serial(trial: Trial) -> None:
     choice = trial.random.choice(CHOICES)
-    sent = run_serially(trial, first_choice=dict(choice)).sent("tool_choice")[0] or {}
-    expect(
-        sent.items() >= choice.items(),
-        "With `serial=True`, request 1 should still carry `first_choice`.",
-        expected=choice,
-        got=sent or None,
-    )
+    for request in ({}, {"tool_choice": {"type": "auto"}}):
+        sent = run_serially(trial, first_choice=dict(choice), **request).sent("tool_choice")[0] or {}
+        expect(
+            sent.items() >= choice.items(),
+            "With `serial=True`, request 1 should still carry `first_choice`, in place of any `tool_choice`.",
+            expected=choice,
+            got=sent or None,
+        )
 
 
 make = Exercise(
