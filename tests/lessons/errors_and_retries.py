@@ -1,6 +1,6 @@
 from support.lesson_cases import Claim, Wrong, up_to
 
-PREDICTIONS = {"first": "9 requests", "second": "Escapes, after several requests"}
+PREDICTIONS = {"first": "9 requests", "second": "Is not caught, after several requests"}
 
 FIRST = "Request 1 gets"
 AROUND_THE_RUN = "retried(mailer)(flaky.messages.create, task)"

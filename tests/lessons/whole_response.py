@@ -1,7 +1,7 @@
 from support.lesson_cases import Claim, Wrong
 
 PREDICTIONS = {
-    "first": "Both counts stay about level",
+    "first": "Both counts stay about equal",
     "second": "A 200, with fewer input tokens than request 1",
 }
 

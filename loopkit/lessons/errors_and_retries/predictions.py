@@ -38,8 +38,8 @@ def route_and_count(seen: Observation) -> tuple[str, str] | None:
 dropped_connection = PredictionSpec(
     question="Every connection drops, and you catch `APIStatusError`. The error:",
     options={
-        "Escapes, after several requests": ("escapes", "several"),
-        "Escapes, after one request": ("escapes", "one"),
+        "Is not caught, after several requests": ("escapes", "several"),
+        "Is not caught, after one request": ("escapes", "one"),
         "Is caught, after several requests": ("caught", "several"),
         "Is caught, after one request": ("caught", "one"),
     },

@@ -19,7 +19,7 @@ def follow_up_that_resumed(seen: Observation) -> str | None:
 
 
 follow_up_to_a_pause = PredictionSpec(
-    question="Which follow-up carries on from where the reply paused?",
+    question="Which follow-up continues from where the reply paused?",
     options={
         "The paused turn, then an empty result": "result",
         "The paused turn, then a “Go on” message": "nudge",

@@ -21,7 +21,7 @@ def kind_of_record(seen: Observation) -> str | None:
 
 
 record_of_a_refusal = PredictionSpec(
-    question="Ticket T-2 is declined before any output. Its record holds:",
+    question="Ticket T-2 is refused before any output. Its record holds:",
     options={
         "A short apology": "apology",
         "The policy category": "category",

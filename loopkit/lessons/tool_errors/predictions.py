@@ -51,7 +51,7 @@ def fate_of_the_timeout(seen: Observation) -> str | None:
 
 
 timeout_as_error = PredictionSpec(
-    question="The tool raises a bare `TimeoutError()`. You send what `dispatch` returns, and get:",
+    question="The tool raises `TimeoutError()`. You send what `dispatch` returns, and get:",
     options={
         "A 200 and a second attempt": "retry",
         "A 400 about the result": "400",

@@ -18,7 +18,7 @@ higher_limit = PredictionSpec(
     options={
         "The output count becomes 4,000": "reserved",
         "The output count grows somewhat": "longer",
-        "Both counts stay about level": "same",
+        "Both counts stay about equal": "same",
         "The input count grows somewhat": "prompted",
     },
     topic="02.1",

@@ -45,7 +45,7 @@ def mishandled(seen: Observation) -> int:
 
 
 deciding_by_blocks = PredictionSpec(
-    question="The rule meets an answer, a call, a cut-off answer and a cut-off call. It mishandles:",
+    question="The replies are an answer, a call, a cut-off answer and a cut-off call. The rule is wrong for:",
     options={"None of them": 0, "One of them": 1, "Two of them": 2, "All of them": 4},
     topic="09.2",
     rests_on=["API"],
