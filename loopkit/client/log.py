@@ -114,15 +114,19 @@ class CellLog:
         if ipython:
             ipython.events.register("pre_run_cell", self.start)
             ipython.events.register("post_run_cell", self.stop)
-            ipython.events.register("post_run_cell", self.results.append)
         self.start()
 
     def start(self, _: object = None) -> None:
+        self.earlier_error = getattr(sys, "last_value", None)
         self.previous = self.current or self.previous
         self.current = _recordings[id(self)] = deque(maxlen=MOST_KEPT)
 
-    def stop(self, _: object = None) -> None:
+    def stop(self, result: Any) -> None:
         _recordings.pop(id(self), None)
+        if result:  # An interrupt can leave None.
+            shown = getattr(sys, "last_value", None)
+            result.shown_error = None if shown is self.earlier_error else shown
+            self.results.append(result)
 
 
 _cell_log_of = cache(CellLog)

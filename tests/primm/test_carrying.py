@@ -3,7 +3,7 @@
 import subprocess
 import sys
 import textwrap
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pytest
 from primm.loop_styles import LOOP, STEPS, STYLES, TABLE, TYPES
@@ -89,19 +89,24 @@ def test_an_import_does_not_take_the_place_of_the_kept_code(tmp_path):
         assert started(notebook) == PLAIN.strip()
 
 
+def error_of(notebook, source):
+    """Under `%%time`, IPython 8 shows an error although the cell succeeds."""
+    with suppress(AssertionError):
+        notebook.run("make", source)
+    return notebook.cells["make"].outputs[-1].ename
+
+
 @pytest.mark.parametrize("magic", ["", "%%time\n"])
 def test_only_code_that_ran_is_kept_or_saved(tmp_path, magic):
     with opened(7, tmp_path) as notebook:
         notebook.run("make", PLAIN)
-        with pytest.raises(AssertionError, match="ModuleNotFoundError"):
-            notebook.run("make", f"{magic}import jsno\n{PLAIN}# never ran")
+        assert error_of(notebook, f"{magic}import jsno\n{PLAIN}# never ran") == "ModuleNotFoundError"
         assert passes(notebook)
         assert "did not see that code" in notebook.text("check")
         assert "Nothing was saved" in notebook.run("make", SAVE.format("loop"))
         assert started(notebook) == PLAIN.strip()
 
-        with pytest.raises(AssertionError, match="ZeroDivisionError"):
-            notebook.run("make", f"\n\n{magic}{PLAIN}# this ran\n1 / 0")
+        assert error_of(notebook, f"\n\n{magic}{PLAIN}# this ran\n1 / 0") == "ZeroDivisionError"
         assert passes(notebook)
         assert "did not see that code" not in notebook.text("check")
         assert "# this ran\n" in started(notebook)
