@@ -1,6 +1,6 @@
 from support.lesson_cases import Claim, Wrong
 
-PREDICTIONS = {"first": "The words before the search", "second": "Raises a `TypeError`"}
+PREDICTIONS = {"first": "The words before the search", "second": "Raises for text and for calls"}
 
 CLAIMS = [
     Claim("one reply holds text and a call", "raw", r"'type': 'text'.*'type': 'tool_use'", live=False),
@@ -17,6 +17,12 @@ CLAIMS = [
     ),
     Claim("a call's input is a dict", "filter", r"'get_weather', \{'city': 'Oslo"),
     Claim("json, not the SDK, raises", "second", r"TextBlock is not JSON serializable", live=False),
+    Claim(
+        "a call raises even when the text is plain data",
+        "second",
+        r": Raises for calls, but not for text This run did not give the usual result",
+        edits={"reply.content}": '[{"type": "text", "text": "One moment."}, *calls]}'},
+    ),
     Claim(
         "converted blocks can be saved",
         "second",

@@ -17,6 +17,7 @@ CLAIMS = [
         moves={"Cities": 6, "Seconds for Oslo": 10},
     ),
     Claim("split results are accepted, with a finding", "modify", r"^(?!.*400).*messages\.3"),
+    Claim("the output leaves the fix to the learner", "modify", r"^(?!.*(Fix|append)).*harmful"),
     Claim("merged results draw none", "modify", r"^(?!.*messages\.\d).", edits=MERGE),
 ]
 

@@ -59,7 +59,7 @@ WRONG = [
     Wrong("forgets the output", {" + usage.output_tokens * usd_out": ""}, "The output is missing"),
     Wrong("one count twice", {"output_tokens": "input_tokens"}, "`input_tokens` for both"),
     Wrong("prices by the thousand", {"1_000_000": "1_000"}, "You divided by 1,000."),
-    Wrong("no brackets", {"(usage.": "usage.", "usd_out) /": "usd_out /"}, "Put brackets around the sum"),
+    Wrong("no brackets", {"(usage.": "usage.", "usd_out) /": "usd_out /"}, "Put parentheses around the sum"),
     Wrong("rounds", {'"cost": ': '"cost": round(', "1_000_000": "1_000_000, 6)"}, "is rounded"),
     Wrong("formats the cost", {'"cost": ': '"cost": str(', "1_000_000": "1_000_000)"}, "a number of dollars"),
     Wrong("subtracts", {" + usage": " - usage"}, "The cost is wrong. This reply has"),

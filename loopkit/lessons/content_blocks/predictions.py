@@ -43,11 +43,15 @@ web_search_reply = PredictionSpec(
 
 
 def how_it_was_saved(seen: Observation) -> str | None:
+    if isinstance(seen.error, TypeError):
+        first_block = seen.exchanges[-1].messages[1]["content"][0]
+        text_was_written = first_block["type"] == "text" and "ToolUseBlock" in str(seen.error)
+        return "calls only" if text_was_written else "raises"
     if seen.error:
-        return "raises" if isinstance(seen.error, TypeError) else None
+        return None
     blocks = json.loads(seen.value)[1]["content"]
-    if all(isinstance(block, str) for block in blocks):
-        return "strings"
+    if not all(isinstance(block, dict) for block in blocks):
+        return None
     return "quoted" if any(isinstance(block.get("input"), str) for block in blocks) else "objects"
 
 
@@ -56,8 +60,8 @@ saved_history = PredictionSpec(
     options={
         "Writes each block as an object": "objects",
         "Writes `input` as a quoted string": "quoted",
-        "Raises a `TypeError`": "raises",
-        "Writes each block as plain text": "strings",
+        "Raises for text and for calls": "raises",
+        "Raises for calls, but not for text": "calls only",
     },
     topic="03.2",
     rests_on=["SDK"],
@@ -71,7 +75,7 @@ saved_history = PredictionSpec(
     misconceptions={
         "objects": "The messages that you wrote are dicts. The blocks inside `reply.content` are not.",
         "quoted": "Some other APIs send arguments as a JSON string. Here `input` is already a dict.",
-        "strings": "`json.dumps` does not use `str()` on an object that it does not know.",
+        "calls only": "A text block is not a string. It is an SDK object, as a call is.",
     },
 )
 

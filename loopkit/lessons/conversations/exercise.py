@@ -105,7 +105,7 @@ make = Exercise(
     needs=["chat"],
     checks=[
         Check("The reply's text comes back", returns_the_reply),
-        Check("So does the text of a reply with several blocks", reads_every_block),
+        Check("The text of several blocks comes back", reads_every_block),
         Check("Two chats do not mix", keeps_chats_apart),
         Check("A fact from turn 1 is recalled in turn 3", recalls_a_fact),
         Check("The history grows by two, in a new list", grows_by_two),

@@ -11,10 +11,10 @@ def pairing_error(exchange: Exchange) -> str | None:
 
 def what_came_back(seen: Observation) -> str | None:
     if not seen.exchanges:
-        return "not sent" if isinstance(seen.error, ValueError) else None
+        return None
     exchange = seen.exchanges[-1]
     if exchange.status != 200:
-        return pairing_error(exchange)
+        return "same role" if "roles must alternate" in exchange.error else pairing_error(exchange)
     return "called again" if exchange.stop_reason == "tool_use" else "answered"
 
 
@@ -23,8 +23,8 @@ missing_turn = PredictionSpec(
     options={
         "A 200, and an answer from the result": "answered",
         "A 200, and the same call again": "called again",
-        "A `ValueError` from the SDK": "not sent",
-        "A 400 error about the id in the result": "stray result",
+        "A 400 about two user messages in a row": "same role",
+        "A 400 about the id in the result": "stray result",
     },
     topic="06.1",
     rests_on=["API"],
@@ -38,7 +38,7 @@ missing_turn = PredictionSpec(
     misconceptions={
         "answered": "That would need the server to remember the id. It stores nothing between requests.",
         "called again": "The API does not ignore a result that has no call. The model never saw it.",
-        "not sent": "The SDK does not check the history. It sends the list as you built it.",
+        "same role": "The API accepts two user messages in a row. It reads them as one message.",
     },
     evidence="The wording and the path are those of a public recording of the real API, on Haiku 4.5.",
     sources=HANDLING_CALLS,
@@ -110,6 +110,6 @@ CARDS = [
     Card(
         ["06.1"],
         "Your code puts the current time in `system`. On a newer model, the second request is a 400. Why?",
-        "A thinking block is valid only with the `system` that it was written under. Keep `system` fixed.",
+        "A thinking block's signature ties it to one system prompt. Keep `system` fixed.",
     ),
 ]

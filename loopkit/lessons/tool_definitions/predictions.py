@@ -27,7 +27,7 @@ unused_tool = PredictionSpec(
         "of the others."
     ),
     misconceptions={
-        10: "The model has to read a tool to decide not to use it. So an unused tool costs the same.",
+        10: "The model reads every definition before it chooses. So you pay for an unused tool too.",
         15: "The model reads more than the name. It also gets the description and the schema.",
         100: "That covers your JSON, but not the instructions that the API adds around it.",
     },

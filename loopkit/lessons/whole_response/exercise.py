@@ -73,7 +73,7 @@ def cost_mistakes(read: float, written: float, usd_in: float, usd_out: float) ->
     """The total that each known mistake gives. `read` and `written` are in millions of tokens."""
     input_cost, output_cost = read * usd_in, written * usd_out
     right = input_cost + output_cost
-    half_divided = "Only one of the two parts is divided by a million. Put brackets around the sum."
+    half_divided = "Only one of the two parts is divided by a million. Put parentheses around the sum."
     return [
         ((read + written) * usd_in, "You used the input price for the output too."),
         ((read + written) * usd_out, "You used the output price for the input too."),
