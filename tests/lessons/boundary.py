@@ -28,7 +28,7 @@ CLAIMS = [
         edits={"    return demo_pay": OWNER_CHECK},
     ),
     Claim("a closed schema rejects the extra argument", "closed", "must not contain.*approved"),
-    Claim("the word no is true", "ask", "'no' if answer: True is True: False"),
+    Claim("the word no is true", "ask", r"'no' bool\(answer\): True yes: False"),
     Claim("the wait ends, and the handler runs on", "limit", "in time: False Finished later: True"),
     Claim("the guard stops the planted refund", "in-the-loop", r"^(?!.*Paid \$90).*Paid \$5 .*declined"),
 ]

@@ -152,7 +152,7 @@ make = Exercise(
         Check("With no time limit, the handler runs on the caller's thread", stays_on_the_thread),
     ],
     hints=[
-        "Inside `guarded`, the order is: validate, ask, run. Each step raises if the call may not go on.",
+        "Inside `guarded`, the order is: validate, ask, run. Each step raises if the call must not run.",
         '`{**tool["input_schema"], "additionalProperties": False}` is a closed copy of the schema.',
         "`wait([future], seconds).done` is empty after a timeout. `future.result()` gives the value, or "
         "raises.",

@@ -160,7 +160,7 @@ make = Exercise(
         Check("Each request of a run reads the one before", reads_within_a_run),
         Check("A later question reads the history", reads_in_a_follow_up),
         Check("A new chat reads the tools and the system prompt", reads_in_a_new_chat),
-        Check("So does one whose tools come in another order", reads_with_any_tool_order),
+        Check("The order of the tools does not matter", reads_with_any_tool_order),
         Check("Each count has its own price", prices_each_count),
         Check("A whole run is priced", prices_a_whole_run),
     ],

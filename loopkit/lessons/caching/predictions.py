@@ -35,7 +35,7 @@ time_in_the_system_prompt = PredictionSpec(
     misconceptions={
         "read": "The handbook is the same, but no entry ends there. Entries are stored only at marks.",
         "mixed": "An entry matches exactly or not at all. A similar prompt gets no discount.",
-        "plain": "A miss is not free. The request still has a mark, so it pays to write a new entry.",
+        "plain": "No entry matches, but the request still has a mark. So it pays to write a new entry.",
     },
     evidence="Recordings of larger models show these rules. None shows a cache hit on a Haiku model.",
     sources=SOURCES,

@@ -255,7 +255,7 @@ messages.append({"role": "user", "content": [result_of(call, handlers)]})"""
                 then=say(REPORT, stop_reason="max_tokens"),
             ),
         ],
-        staged="What the model sets out to write is staged.",
+        staged="The text that the model tries to write is staged.",
         places=["Reply 2"],
         cause="A cut-off reply is taken as complete",
         distractors=[13, 12, 7],

@@ -87,7 +87,7 @@ CARDS = [
     Card(
         ["long-runs.2"],
         "You drop the oldest question before every request, and the bill rises. Why?",
-        "Each request has a new prefix, so it writes the cache and never reads it. Trim seldom, and by a "
-        "lot.",
+        "Each request has a new prefix, so it writes the cache and never reads it. Trim seldom, and "
+        "remove a lot each time.",
     ),
 ]

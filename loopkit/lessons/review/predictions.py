@@ -53,7 +53,7 @@ forgotten_number = PredictionSpec(
         "Send the same user id with both": "user id",
         "Turn on prompt caching for both": "cache",
         "Send both through the same client": "client",
-        "Repeat the first turn in the second": "repeat",
+        "Repeat the first turn in request 2": "repeat",
     },
     topic="review.2",
     rests_on=["API"],
@@ -101,8 +101,8 @@ after_pause = PredictionSpec(
     options={
         "The last question, then the paused reply": "question",
         "The whole chat, then the paused reply": "chat",
-        'The chat, the paused reply and "Go on."': "go on",
-        "The chat, the reply and a search result": "result",
+        'The whole chat, the reply and "Go on."': "go on",
+        "The whole chat, the reply and a result": "result",
     },
     topic="review.4",
     rests_on=["API", "staged"],
@@ -121,9 +121,9 @@ after_pause = PredictionSpec(
 )
 
 empty_reply = PredictionSpec(
-    question="Since your last release, some results get an empty `end_turn` reply. What fixes new chats?",
+    question="Since your last release, the reply to a result is often an empty `end_turn`. What fixes that?",
     options={
-        "Raise `max_tokens` from 500 to 4,000": "limit",
+        "Increase `max_tokens` to 4,000": "limit",
         "Send the same request a second time": "again",
         "Use a fallback model for that request": "fallback",
         "Move the style reminder into `system`": "system",

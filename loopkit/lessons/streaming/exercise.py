@@ -154,14 +154,14 @@ make = Exercise(
     checks=[
         Check("Text is shown in pieces, and the whole reply comes back", streams_a_reply),
         Check("An error event is retried", retries_an_error_event),
-        Check("So is a broken connection", retries_a_broken_connection),
-        Check("So is a stream that ends early", retries_an_early_end),
+        Check("A broken connection is retried", retries_a_broken_connection),
+        Check("A stream that ends early is retried", retries_an_early_end),
         Check("A new attempt comes after a notice and a wait", announces_and_waits),
         Check("Three broken streams raise", gives_up),
         Check("Other errors and stop reasons are left to the loop", leaves_the_rest_alone),
     ],
     hints=[
-        "From the outside in: `for attempt in range(3)`, `with`, `try`, and `for event in stream`.",
+        "Nest these, in this order: `for attempt in range(3)`, `with`, `try`, and `for event in stream`.",
         "Return in one place only: at the `message_stop` event. Every other ending leads to the next "
         "attempt.",
         "`anthropic.APIError` covers an error event and a broken connection. Raise after the outer `for`.",

@@ -4,7 +4,7 @@ from loopkit.kit import Card, Observation, PredictionSpec
 from loopkit.lessons import DOCS
 
 SOURCES = {"Streaming": DOCS + "build-with-claude/streaming"}
-EVIDENCE = "The SDK's part is its real code. The failure is staged: no recording shows a stream that fails."
+EVIDENCE = "No recording of the real API shows a stream that fails."
 
 
 def requests_and_escape(seen: Observation) -> tuple[int, bool]:
@@ -60,8 +60,8 @@ early_end_in_a_call = PredictionSpec(
     judge=fate_of_the_half_call,
     explanation=(
         "The SDK builds the message from the events that arrived, and does not check that the last one came. "
-        "It keeps each argument that was complete. This call fits the schema, and would refund the whole "
-        "price instead of $5.\n\n"
+        "It keeps each argument that was complete. This tool requires only `order`, so the call fits its "
+        "schema. With no `amount`, the tool would refund the whole price instead of $5.\n\n"
         "The stop reason is `None`, because `message_delta` never arrived. Use a reply only after its "
         "`message_stop` event."
     ),
