@@ -50,7 +50,7 @@ NAIVE_FAILURES = {
     35: ("13", "had a `container`"),
     36: ("14", "A refusal is a 200"),
     37: ("14", "does not take `fallback_model`"),
-    38: ("15", "it can be raised"),
+    38: ("15", "it can be increased"),
     39: ("16", 'That is "stopped"'),
     41: ("17", "without `.messages`"),
     42: ("17", "should raise `CallLimit`"),

@@ -41,6 +41,11 @@ WRONG = [
     ),
     Wrong("runs the invalid call", {INVALID: f"run_calls(calls, handlers); {INVALID}"}, "failed the schema"),
     Wrong("strips the text", {'"stopped", text,': '"stopped", text.strip(),'}, "unchanged"),
+    Wrong(
+        "omits the paused text",
+        {'"stopped", text,': '"stopped", split_reply(reply)[0],'},
+        "starts with the paused text",
+    ),
     Wrong("stores an empty reply", {"if text.strip() and not": "if not"}, "at the first word"),
     Wrong(
         "drops the paused parts",

@@ -58,6 +58,11 @@ WRONG = [
     Wrong(
         "adds a notice", {'"truncated", text,': '"truncated", text + " [cut]",'}, "partial text, unchanged"
     ),
+    Wrong(
+        "omits the paused text",
+        {'"truncated", text,': '"truncated", split_reply(reply)[0],'},
+        "starts with the paused text",
+    ),
     Wrong("doubles past the SDK's limit", {"21_333": "64_000"}, "The SDK refuses"),
     Wrong(
         "the second try is not counted",

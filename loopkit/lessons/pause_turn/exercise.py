@@ -48,6 +48,18 @@ def expect_no_open_search(trial: Trial, ending: Scenario, status: str, **keyword
         run.returns(status, f'After a search, the last reply should still give "{status}".')
 
 
+def expect_paused_text(trial: Trial, stop_reason: str, status: str) -> None:
+    before, last = (f"Try {key}." for key in new_keys(trial, 2))
+    run = run_loop(trial, pause(trial, before), say(last, stop_reason=stop_reason))
+    text = run.returns(status, f'After a pause, `{stop_reason}` should still give "{status}".').text
+    expect(
+        "".join(text.split()) == "".join((before + last).split()),
+        f'The turn paused before its last reply. For "{status}" too, `text` starts with the paused text.',
+        expected=before + last,
+        got=text,
+    )
+
+
 def expect_resumed(run: Run, number: int) -> None:
     expect(
         len(run.exchanges) > number,

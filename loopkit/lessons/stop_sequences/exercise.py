@@ -10,7 +10,7 @@ from loopkit.lessons.loop_checks import (
     run_loop,
     taught_in,
 )
-from loopkit.lessons.pause_turn.exercise import expect_no_open_search
+from loopkit.lessons.pause_turn.exercise import expect_no_open_search, expect_paused_text
 from loopkit.lessons.truncation.exercise import make as previous
 
 NOTEBOOK = "16-stop-sequences"
@@ -73,6 +73,7 @@ def stopped_after_a_search(trial: Trial) -> None:
     )
     run.returns("stopped", STOPPED)
     expect_no_open_search(trial, say(markers[0]), "stopped", stop_sequences=markers)
+    expect_paused_text(trial, "stop_sequence", "stopped")
 
 
 def invalid_reply(trial: Trial) -> None:
@@ -103,7 +104,7 @@ make = Exercise(
             {
                 "`detail` names the marker that matched": second_marker_matches,
                 "A stopped reply is stored only if it can be sent again": nothing_to_store,
-                "A stopped reply leaves no search without its result": stopped_after_a_search,
+                "A stopped turn keeps paused text and drops an unfinished search": stopped_after_a_search,
                 "An invalid reply is neither run nor stored": invalid_reply,
                 "An invalid reply leaves no search without its result": invalid_after_a_search,
             },

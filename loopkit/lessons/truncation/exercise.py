@@ -23,7 +23,7 @@ from loopkit.lessons.loop_checks import (
     taught_in,
     text_in,
 )
-from loopkit.lessons.pause_turn.exercise import expect_no_open_search
+from loopkit.lessons.pause_turn.exercise import expect_no_open_search, expect_paused_text
 from loopkit.lessons.refusals.exercise import make as previous
 
 NOTEBOOK = "15-truncation"
@@ -113,19 +113,21 @@ def limit_is_near_the_maximum(trial: Trial) -> None:
     run = run_loop(trial, cut_call(trial), say(answer), max_tokens=16_000, messages_for_errors=too_high)
     expect(
         run.sent("max_tokens")[-1] >= SDK_LIMIT,
-        f"16,000 cannot be doubled, but it can be raised. Ask again with {SDK_LIMIT:,}.",
+        f"16,000 cannot be doubled, but it can be increased. Ask again with {SDK_LIMIT:,}.",
     )
     run.answers(answer, "With the higher limit, the model answered.")
     run = run_loop(trial, then=cut_call(trial), max_tokens=SDK_LIMIT, messages_for_errors=too_high)
     expect(
         run.sent("max_tokens").count(SDK_LIMIT) == 1,
-        'The limit could not be raised, so a second request is cut at the same place. Return "truncated".',
+        'The limit cannot be increased, so a new request is cut at the same place. Return "truncated".',
     )
     expect_truncated(run, "max_tokens")
 
 
 def cut_after_a_search(trial: Trial) -> None:
     expect_no_open_search(trial, cut_call(trial), "truncated")
+    for cause in ("max_tokens", "model_context_window_exceeded"):
+        expect_paused_text(trial, cause, "truncated")
 
 
 def window_cuts_a_call(trial: Trial) -> None:
@@ -148,7 +150,7 @@ make = Exercise(
                 "The limit is doubled once": call_is_cut_twice,
                 "A full window is not tried again": window_cuts_a_call,
                 "The limit stays within what the SDK accepts": limit_is_near_the_maximum,
-                "A cut-off reply leaves no search without its result": cut_after_a_search,
+                "A cut-off turn keeps paused text and drops an unfinished search": cut_after_a_search,
             },
         ),
     ],
