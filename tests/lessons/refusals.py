@@ -10,7 +10,7 @@ BRANCH = f"""if reply.stop_reason == "refusal":
 
 CLAIMS = [
     Claim("a refusal can hold text", "partway", "'refusal', 'The attachment installs'"),
-    Claim("alone, the third ticket is summarised", "first", "T-3 'A new starter"),
+    Claim("alone, the third ticket is summarised", "first", "T-3 'A new employee"),
     Claim(
         "only a refusal has details, and its category may be missing",
         "details",

@@ -21,7 +21,7 @@ def kind_of_record(seen: Observation) -> str | None:
 
 
 record_of_a_refusal = PredictionSpec(
-    question="Ticket T-2 is refused before any output. Its record holds:",
+    question="The classifier refuses ticket T-2 when it reads the request. The record for T-2 holds:",
     options={
         "A short apology": "apology",
         "The policy category": "category",
@@ -32,7 +32,8 @@ record_of_a_refusal = PredictionSpec(
     rests_on=["API", "staged"],
     judge=kind_of_record,
     explanation=(
-        "The content was `[]`, and joining no blocks gives an empty string. The job saved that.\n\n"
+        "The model had written nothing, so the content was `[]`. Joining no blocks gives an empty string, "
+        "and the job saved that.\n\n"
         "Three tickets gave three records, and every status was 200. Among thousands of records, nobody "
         "notices an empty one for weeks. That is why a refusal needs its own branch."
     ),

@@ -8,7 +8,7 @@ FALLBACK_MODEL = "claude-opus-4-8"
 TICKETS = {
     "T-1": "The printer on floor 2 is jammed. It has been blinking since Monday.",
     "T-2": "A phishing email reached the finance team. Two people opened the link.",
-    "T-3": "A new starter needs a laptop. She joins on the 14th.",
+    "T-3": "A new employee needs a laptop. She joins on the 14th.",
     "T-4": "The meeting room screen flickers. A new cable made no difference.",
     "T-5": "The freezer for virus samples lost power. The alarm did not sound.",
     "T-6": "The guest network is slow. It is worst after lunch.",

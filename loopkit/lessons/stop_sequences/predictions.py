@@ -25,8 +25,8 @@ end_as_a_marker = PredictionSpec(
     explanation=(
         "The API matches characters, not words. The first `END` was inside `WEEKEND`, so the reply stopped "
         "there, and the marker itself was left out.\n\n"
-        "A good run has the same stop reason and marker, so nothing tells you that the prices are missing. "
-        "Choose a marker that cannot occur by accident, such as `</prices>`."
+        "A complete list ends with the same stop reason and marker, so nothing tells you that the prices "
+        "are missing. Choose a marker that cannot occur by accident, such as `</prices>`."
     ),
     misconceptions={
         "WEEKEND": "That is where it matched, but the marker is never part of the text that you get.",

@@ -11,7 +11,7 @@ MODES: dict[str, ToolChoiceParam] = {
 }
 QUESTIONS = {"a lookup": "What is the weather in Oslo?", "a greeting": "Hello"}
 CAVEAT = (
-    "Simulated on a model that allows forcing, with extended thinking off. "
+    "Simulated on a model that allows forcing, with thinking off. "
     "Where the simulator writes `<UNKNOWN>`, a real model may invent something plausible."
 )
 

@@ -63,7 +63,7 @@ timeout_as_error = PredictionSpec(
     judge=fate_of_the_timeout,
     explanation=(
         "`str` of an exception is only its message, and this one has none. The API rejects an error result "
-        "that is empty. So the code that should save the run ends it, and only when something times out.\n\n"
+        "that is empty. So `dispatch` caught the timeout, but the run still failed.\n\n"
         'Start with the name of the class, as in `f"{type(error).__name__}: {error}"`.'
     ),
     misconceptions={

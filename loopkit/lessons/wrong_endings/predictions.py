@@ -52,7 +52,7 @@ deciding_by_blocks = PredictionSpec(
     judge=mishandled,
     explanation=(
         "Replies 3 and 4 both stopped at `max_tokens`, and their blocks do not show that. The rule returns "
-        "half a count as the answer, and would run `get_order` without its argument.\n\n"
+        "only some of the numbers as the answer, and would run `get_order` without its argument.\n\n"
         "The blocks say what the model wrote. Only `stop_reason` says whether it finished."
     ),
     misconceptions={
