@@ -61,7 +61,7 @@ def _prefixes(merged: MergedRequest) -> Iterator[Prefix]:
     """The request up to each of its blocks. A setting is part of the first section that it changes."""
     request, output = merged.request, merged.request.get("output_config") or {}
     tools = sorted(request.get("tools", []), key=lambda tool: tool.get("name") == "web_search")
-    tool_prompt = count.TOOL_PROMPT["auto"] if tools else 0
+    tool_prompt = count.TOOL_PROMPT_OPENING if tools else 0
     controls = request.get("tool_choice", {"type": "auto"}), request.get("thinking"), output.get("effort")
     sections = [
         (merged.model and merged.model.id, tool_prompt, tools),

@@ -1,30 +1,31 @@
-"""Token counts: a linear estimate, fitted to recorded Haiku 4.5 and Sonnet 4.5 usage."""
+"""Token counts: a linear estimate, fitted to the tokenizer of Haiku 4.5 and Sonnet 4.5."""
 
 import json
-from string import ascii_letters, digits, punctuation
+from string import ascii_lowercase, ascii_uppercase, digits, punctuation
 from typing import Any
 
 from loopkit.simulator.wire import Json
 
 
-def _piece(characters: str, shortest: int, longest: int, weight: float) -> tuple[bytes, bytes, bytes, float]:
-    """Counts matches of `[characters]{shortest,longest}` with `bytes.count`, which is faster than a regex."""
-    marks = bytes(b" x"[chr(code) in characters] for code in range(256))
-    return marks, b"x" * (longest - shortest + 1) + b" ", b"x" * longest, weight
+def _runs(characters: str, shortest: int, length: int) -> tuple[bytes, bytes, bytes]:
+    """A table that marks these characters, a run's end and a piece. `bytes.count` beats a regex for speed."""
+    return bytes(b" x"[chr(code) in characters] for code in range(256)), b"x" * shortest + b" ", b"x" * length
 
 
-PIECES = (
-    _piece(ascii_letters, 1, 8, 1.02),
-    _piece(digits, 1, 3, 1.3),
-    _piece(punctuation, 1, 3, 1.12),
-    _piece("\n", 1, 8, 0.85),
-    _piece(" \t", 2, 16, 0.85),
+RUNS = (  # The tokens for each run, and for each whole piece in it. Most words are one token, even long ones.
+    (*_runs(ascii_lowercase, 1, 9), 1, 0.49),
+    (*_runs(ascii_uppercase, 1, 1), 0, 0.24),
+    (*_runs(digits, 1, 4), 0.91, 1),
+    (*_runs(punctuation, 1, 3), 1.09, 0.72),
+    (*_runs("\n", 1, 16), 0.94, 1),
+    (*_runs(digits + " \t", 2, 32), 0.92, 1),  # A space is free only between words or signs.
 )
 REQUEST, MESSAGE, REPLY = 3, 5, 3
 TOOL, CALL, ARGUMENT, RESULT = 8, 18, 15, 15
 # Tools bring a hidden system prompt, whose size depends on tool_choice.
 TOOL_PROMPT = {"auto": 496, "none": 496, "any": 588, "tool": 599}
-THINKING_PROMPT = 30
+TOOL_PROMPT_OPENING = 182  # It comes before the tools. The rest comes after `system`.
+THINKING_PROMPT, TOOL_SEARCH, TOOL_REFERENCE = 30, 160, 80  # A reference loads a tool of typical size.
 ATTACHMENT = 1_500  # Images and PDFs are not read, so each gets a typical size.
 MOST_CACHED_TEXTS, LONGEST_CACHED_TEXT = 8_192, 4_000
 
@@ -35,8 +36,9 @@ class Counts(dict[str, int]):
     def __missing__(self, text: str) -> int:
         data = text.encode(errors="replace") + b"\0"
         estimate: float = len(text) - len(text.encode("ascii", "ignore"))  # Any other character is a token.
-        for marks, padded_end, piece, weight in PIECES:
-            estimate += weight * data.translate(marks).replace(b"x ", padded_end).count(piece)
+        for marks, end, piece, per_run, per_piece in RUNS:
+            if not (marked := data.translate(marks)).isspace():
+                estimate += per_run * marked.count(end) + per_piece * marked.count(piece)
         count = max(round(estimate), 1) if text else 0
         if len(self) >= MOST_CACHED_TEXTS:
             self.clear()
@@ -69,26 +71,22 @@ def written_tokens(block: Json) -> int:
 def content_tokens(content: Any) -> int:
     if isinstance(content, str):
         return text_tokens(content)
-    if isinstance(content, list):
-        return sum([block_tokens(block) for block in content if isinstance(block, dict)])
-    return 0
+    blocks = content if isinstance(content, list) else ()
+    return sum([block_tokens(block) for block in blocks if isinstance(block, dict)])
 
 
 def block_tokens(block: Json) -> int:
     match block.get("type"):
-        case "text":
-            text = block.get("text")
+        case "text" | "thinking" as kind:
+            text = block.get(kind)
             return text_tokens(text) if type(text) is str else 0
         case "tool_use" | "server_tool_use":
-            total = CALL + content_tokens(block.get("name"))
-            if isinstance(arguments := block.get("input"), dict):
-                for name, value in arguments.items():
-                    total += argument_tokens(name, value)
-            return total
+            given = block["input"] if isinstance(block.get("input"), dict) else {}
+            return CALL + content_tokens(block.get("name")) + sum(map(argument_tokens, given, given.values()))
         case "tool_result":
             return RESULT + content_tokens(block.get("content"))
-        case "thinking":
-            return content_tokens(block.get("thinking"))
+        case "tool_reference":
+            return TOOL_REFERENCE
         case "image" | "document":
             source = block.get("source")
             if isinstance(source, dict) and source.get("type") in ("text", "content"):
@@ -103,7 +101,8 @@ def argument_tokens(name: str, value: Any) -> int:
 
 def tool_tokens(tool: Json) -> int:
     shown = [tool.get("name"), tool.get("description", ""), tool.get("input_schema")]
-    return TOOL + text_tokens(_as_json(shown))
+    overhead = TOOL + TOOL_SEARCH * str(tool.get("type")).startswith("tool_search")
+    return 0 if tool.get("defer_loading") else overhead + text_tokens(_as_json(shown))
 
 
 _as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode

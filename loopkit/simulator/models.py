@@ -70,9 +70,8 @@ MODELS = (
     *(Model(f"claude-{name}-5-2", 8, 40, 0.025) for name in ("fable", "mythos")),
 )
 
-_BY_NAME = {model.id: model for model in MODELS}
-_BY_NAME["claude-haiku-4-5"] = _BY_NAME["claude-haiku-4-5-20251001"]
-_BY_NAME["claude-opus-4-5"] = _BY_NAME["claude-opus-4-5-20251101"]
+# An alias is the id without its date.
+_BY_NAME = {name: model for model in MODELS for name in (model.id, model.id.partition("-20")[0])}
 
 
 def find_model(name: str) -> Model | None:

@@ -94,6 +94,14 @@ def test_a_write_is_split_by_ttl_and_priced():
     assert first.cost_usd > 10 * second.cost_usd
 
 
+@pytest.mark.parametrize("choice", ["auto", "none"])
+def test_most_of_the_tool_prompt_comes_after_a_mark_on_system(choice):
+    body = request(system=[text(LONG, cache_control=MARK)], tools=[TIDES], tool_choice={"type": choice})
+    with_tools = counts(loopkit.simulate(), body)[2]
+    del body["tools"], body["tool_choice"]
+    assert with_tools - counts(loopkit.simulate(), body)[2] == 314
+
+
 def test_a_failed_request_writes_nothing():
     client = loopkit.simulate(scenarios.bad_request())
     with pytest.raises(anthropic.BadRequestError):

@@ -1,6 +1,8 @@
 """The token estimate."""
 
-from loopkit.simulator.count import LONGEST_CACHED_TEXT, input_tokens, text_tokens
+import pytest
+
+from loopkit.simulator.count import LONGEST_CACHED_TEXT, block_tokens, input_tokens, text_tokens
 
 HELLO = {"model": "claude-haiku-4-5", "max_tokens": 10, "messages": [{"role": "user", "content": "Hello"}]}
 SCHEMA = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
@@ -30,6 +32,39 @@ def test_the_system_prompt_and_results_are_counted():
     result = [{"role": "user", "content": [{"type": "tool_result", "tool_use_id": "t", "content": text}]}]
     assert input_tokens(HELLO | {"system": text}) == input_tokens(HELLO) + text_tokens(text)
     assert input_tokens(HELLO | {"messages": result}) > text_tokens(text) >= 100
+
+
+# The sizes are from ctok 1.3, a reconstruction of the tokenizer.
+@pytest.mark.parametrize(
+    ("text", "size"),
+    [
+        ("The ferry leaves when the tide is high, and it is back in the port before dark.", 19),
+        ("Each customer receives a separate document with the delivery schedule for tomorrow.", 13),
+        ("Gate 4, row 12, seat 7, deck 2, cabin 31.", 20),
+        ("def parseHttpResponse(rawBody, maxRetryCount):\n    return decodeJsonBody(rawBody)", 24),
+        ('{"order": "A-104", "weight_kg": 12.5, "items": [3, 14, 159], "shipped": "2026-03-09"}', 41),
+    ],
+)
+def test_prose_code_and_json_are_near_their_real_size(text, size):
+    assert text_tokens(text) == pytest.approx(size, rel=0.1)
+
+
+def test_a_long_common_word_is_less_than_two_tokens():
+    assert text_tokens("important information " * 100) <= 300
+
+
+@pytest.mark.parametrize("character", "aA7-\n é")
+def test_a_long_run_of_one_character_is_not_free(character):
+    assert text_tokens(character * 32_000) >= 1_000
+
+
+def test_a_deferred_tool_counts_only_once_it_is_loaded():
+    search = {"type": "tool_search_tool_bm25_20251119", "name": "tool_search_tool_bm25"}
+    deferred = TOOLS[0] | {"name": "get_tides", "defer_loading": True}
+    plain = input_tokens(HELLO | {"tools": TOOLS})
+    assert input_tokens(HELLO | {"tools": [*TOOLS, deferred]}) == plain
+    assert 160 <= input_tokens(HELLO | {"tools": [*TOOLS, search]}) - plain <= 210
+    assert 60 <= block_tokens({"type": "tool_reference", "tool_name": "get_tides"}) <= 100
 
 
 def test_an_image_is_not_counted_as_its_base64_text():

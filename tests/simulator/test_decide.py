@@ -507,3 +507,17 @@ def test_a_huge_question_is_read_quickly(unit):
     started = time.process_time()
     reply(request | {"messages": [{"role": "user", "content": f"Weather in {unit * 50_000}?"}]})
     assert time.process_time() - started < 1
+
+
+@pytest.mark.parametrize(
+    "stamp", ["[09:00]", "(9:05 pm)", "[2027-03-09 09:00:12]", "[Time: 09:00 UTC]:", "[2027-03-09T09:00:12Z]"]
+)
+@pytest.mark.parametrize("question", ["When does depot D-3 close?", "Cancel order A-1", "Hello"])
+def test_a_timestamp_before_a_question_changes_nothing(stamp, question):
+    rounds, text, _ = run(f"{stamp} {question}", [*SHOP, CANCEL])
+    assert (rounds, text) == run(question, [*SHOP, CANCEL])[:2]
+    assert LIMIT not in text
+
+
+def test_a_condition_in_brackets_is_not_a_timestamp():
+    assert run("[not before 09:00] Cancel order A-1", [CANCEL])[0] == []

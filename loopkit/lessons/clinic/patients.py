@@ -245,13 +245,13 @@ messages.append({"role": "user", "content": [result_of(call, handlers)]})"""
         visits=[
             Visit(
                 ["Summarise Monday's report.", "Summarise Tuesday's report."],
-                request={"max_tokens": 43},
+                request={"max_tokens": 42},
                 scenarios=[say("Nothing happened on Monday.")],
                 then=say(REPORT),
             ),
             Visit(
                 ["Summarise the year."],
-                request={"max_tokens": 43},
+                request={"max_tokens": 42},
                 then=say(REPORT, stop_reason="max_tokens"),
             ),
         ],

@@ -30,7 +30,7 @@ def two_limits(history: int, max_tokens: int) -> View:
     messages: list[Any] = [
         {"role": "user", "content": " ".join(["box"] * history)},
         {"role": "assistant", "content": "Noted."},
-        {"role": "user", "content": "Count from 1 to 200"},
+        {"role": "user", "content": "Count from 1 to 160"},
     ]
     unlimited = simulate().messages.create(model=DEFAULT_MODEL, max_tokens=4000, messages=messages)
     sent, needed = unlimited.usage.input_tokens, unlimited.usage.output_tokens

@@ -11,6 +11,7 @@ from loopkit.simulator.decide.tools import Tool, read_tools
 from loopkit.simulator.decide.words import clip
 from loopkit.simulator.wire import Json
 
+TIMESTAMP = re.compile(r"(?i)^[\[(](?:time:? )?[-\d/T ]{1,14}:\d\d[-+\d:.Z]*(?: [ap]m| UTC)?[\])]:?\s*")
 OFFERS = r"(?i:did you mean|(?:correct|closest) \w+ is|again with|\btry|\buse):? (?!Again)"
 CORRECTION = re.compile(OFFERS + r"""["']?((?<=["'])[^"']{1,100}|[A-Z][\w-]*(?: [A-Z]\w*)*(?!\w| or|,))""")
 RETRY_MAY_HELP = re.compile(r"(?i)\b(?:re-?try|try(?:ing)? (?:it |once )?again|temporar|transient)")
@@ -37,7 +38,8 @@ class Turn:
         self.start = last = next((at for at in range(len(messages) - 1, 0, -1) if _asks(messages[at])), 0)
         while self.start > 0 and _asks(messages[self.start - 1]):
             self.start -= 1
-        self.question = "\n".join(text_of(m["content"]) for m in messages[self.start : last + 1]).strip()
+        texts = (TIMESTAMP.sub("", text_of(m["content"])) for m in messages[self.start : last + 1])
+        self.question = "\n".join(texts).strip()
         self.system = clip(text_of(request.get("system")))
         self.tools = read_tools(json.dumps(request.get("tools") or ()))
         self.calls, self.open_calls = _calls_in(messages[last + 1 :])
