@@ -1,6 +1,6 @@
 from support.lesson_cases import Claim, Wrong
 
-PREDICTIONS = {"first": "A 400 about the id in the result", "second": "400 before, 200 after"}
+PREDICTIONS = {"first": "A 400 about the id in the result", "second": "Note before: 400. Note after: 200"}
 
 STRAY, OPEN = "unexpected `tool_use_id`", "without `tool_result` blocks"
 TO_SYSTEM = {

@@ -49,10 +49,16 @@ CLAIMS = [
         edits={'return "answer"': LAST_BRANCH},
     ),
     Claim(
+        "an error must name the stop reason",
+        "modify",
+        "Wrong decisions: 6",
+        edits={"Unhandled stop reason: {reply.stop_reason}": "Unhandled"},
+    ),
+    Claim(
         "raising on everything is no solution",
         "modify",
         "Wrong decisions: 2",
-        edits={"def decide(reply):": "def decide(reply):\n    raise NotImplementedError"},
+        edits={"def decide(reply):": "def decide(reply):\n    raise RuntimeError(reply.stop_reason)"},
     ),
 ]
 

@@ -54,10 +54,10 @@ note_beside_result = PredictionSpec(
         "You add a note to the results message, once before the result and once after it. The statuses are:"
     ),
     options={
-        "200 before, 200 after": (200, 200),
-        "200 before, 400 after": (200, 400),
-        "400 before, 400 after": (400, 400),
-        "400 before, 200 after": (400, 200),
+        "Note before: 200. Note after: 200": (200, 200),
+        "Note before: 200. Note after: 400": (200, 400),
+        "Note before: 400. Note after: 400": (400, 400),
+        "Note before: 400. Note after: 200": (400, 200),
     },
     topic="06.2",
     rests_on=["API"],
