@@ -379,9 +379,9 @@ ADVICE = (
     Advice(
         "unflagged_failure",
         "12-tool-errors",
-        "A result reads like a failure, but is not marked as one.",
+        "A result looks like a failure, but is not marked as one.",
         "The `except` branch returns the message as if it were the tool's output.",
-        "Set `is_error` to true, so that the model does not take it for data.",
+        "Set `is_error` to true, so that the model does not treat it as data.",
     ),
     Advice(
         "repr_as_result",

@@ -24,9 +24,9 @@ CLAIMS = [
         r"omitted: .400.*reversed: (?!.400).*empty text: (?!.400).*note first: .400",
     ),
     Claim(
-        "a short history resumes but forgets, and a result or a user message is rejected",
+        "a short history resumes but forgets, and a user message is rejected",
         "pause",
-        r"question: (?!.400).*go on: .400.*result: .400",
+        r"question: (?!.400).*question, go on: .400.*chat, go on: .400",
     ),
     Claim("both refusals are found", "blanks", "details: 2 empty: 1"),
     Claim("the 400 is about a signature", "saved-chats", r"trim: .400[^:]*: Invalid `signature`"),

@@ -51,9 +51,9 @@ waiting_for_a_slow_handler = PredictionSpec(
     },
     topic="boundary.2",
     explanation=(
-        "`result` raises after 0.1 seconds, but Python cannot stop a thread. And leaving the `with` waits "
-        "for the pool's threads. So you waited the full second, the refund was paid, and then you reported a "
-        "failure.\n\n"
+        "`result` raises after 0.1 seconds, but Python cannot stop a thread. The `with` block does not "
+        "end until the pool's threads have finished. So you waited the full second, the refund was paid, "
+        "and then you reported a failure.\n\n"
         "To give up in time, use `pool.shutdown(wait=False)` in place of `with`. The handler continues, "
         "so tell the model that the call may still take effect. Otherwise it may pay again."
     ),

@@ -29,7 +29,7 @@ time_in_the_system_prompt = PredictionSpec(
     explanation=(
         "Request 1 stored one entry, which ends at its mark and includes the time. Request 2 has another "
         "time, so it matches no entry. It writes its whole input again, at 1.25 times the price.\n\n"
-        "Every request does this, so caching raises the bill, and no error tells you. Put text that changes "
+        "Every request does this, so caching costs you more, and no error tells you. Put text that changes "
         "after the text that stays the same: the time belongs in the newest user message."
     ),
     misconceptions={
@@ -37,7 +37,7 @@ time_in_the_system_prompt = PredictionSpec(
         "mixed": "An entry matches exactly or not at all. A similar prompt gets no discount.",
         "plain": "No entry matches, but the request still has a mark. So it pays to write a new entry.",
     },
-    evidence="Recordings of larger models show these rules. None shows a cache hit on a Haiku model.",
+    evidence="Recordings of larger models show these rules. None shows a cache read on a Haiku model.",
     sources=SOURCES,
 )
 

@@ -21,8 +21,8 @@ shortening_a_result = PredictionSpec(
         "A thinking block is bound to what comes before it. Two thinking blocks follow the older result, and "
         "your edit makes them invalid. None follows the newest result, because the model has not answered it "
         "yet.\n\n"
-        "So shorten a result before the model first reads it, in the handler. That also repairs a run that "
-        "one huge result has ended: replace that result's content, and keep its id."
+        "So shorten a result before the model first reads it, in the handler. If a huge result has "
+        "already caused a 400, the model has not read it. You can still replace its content. Keep its id."
     ),
     misconceptions={
         (True, False): "The model no longer needs the older result, but its later thinking is bound to it.",

@@ -96,13 +96,15 @@ three_results = PredictionSpec(
     sources=TOOL_CALLS,
 )
 
+TURN_IS_OPEN = "A user message ends the turn while a search has no result, and the API rejects that."
+
 after_pause = PredictionSpec(
     question="The reply stops with `pause_turn`. Which follow-up gets a complete answer?",
     options={
         "The last question, then the paused reply": "question",
         "The whole chat, then the paused reply": "chat",
-        'The whole chat, the reply and "Go on."': "go on",
-        "The whole chat, the reply and a result": "result",
+        'The last question, the reply and "Go on."': "question, go on",
+        'The whole chat, the reply and "Go on."': "chat, go on",
     },
     topic="review.4",
     rests_on=["API", "staged"],
@@ -114,8 +116,8 @@ after_pause = PredictionSpec(
     ),
     misconceptions={
         "question": "The searches do continue, but the server stored nothing. The earlier turns are lost.",
-        "result": "That id belongs to the server. A `tool_result` can only answer a `tool_use`.",
-        "go on": "A user message ends the turn while a search has no result, and the API rejects that.",
+        "question, go on": f"{TURN_IS_OPEN} This list also loses the earlier turns.",
+        "chat, go on": TURN_IS_OPEN,
     },
     sources=SERVER_TOOLS,
 )

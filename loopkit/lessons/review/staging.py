@@ -36,6 +36,7 @@ def try_rules(rules: Mapping[str, Callable[[Message], object]]) -> dict[str, lis
     request["messages"] = [{"role": "user", "content": "Refund order A-104."}]
     runs = [[client.messages.create(**request) for _ in run] for run in RUNS]
     print("The runs:", *([reply.stop_reason for reply in run] for run in runs))
+    print("True means that the rule ended that run at its answer.")
     return {
         name: [[bool(stops(reply)) for reply in run] == [False, True] for run in runs]
         for name, stops in rules.items()
