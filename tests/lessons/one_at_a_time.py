@@ -1,6 +1,6 @@
 from support.lesson_cases import Claim, Wrong, up_to
 
-PREDICTIONS = {"first": "One record, and `tool_use`", "second": "One call, then two calls"}
+PREDICTIONS = {"first": "One of the two records", "second": "One call, then two calls"}
 
 AUTO, FLAG_ON = '{"type": "auto"}', '{"type": "auto", "disable_parallel_tool_use": True}'
 

@@ -1,6 +1,6 @@
 from support.lesson_cases import Claim, Wrong, up_to
 
-PREDICTIONS = {"first": "Just after `WEEK`", "second": "Raises pydantic's `ValidationError`"}
+PREDICTIONS = {"first": "No prices, and no `END`", "second": "Raises pydantic's `ValidationError`"}
 
 CLAIMS = [
     Claim(

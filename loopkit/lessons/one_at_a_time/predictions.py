@@ -7,30 +7,27 @@ def calls_in_each_reply(seen: Observation) -> tuple[int, ...]:
     return tuple(len(blocks_of(reply, "tool_use")) for reply in replies)
 
 
-def records_and_ending(seen: Observation) -> tuple[int, str | None] | str:
-    last = seen.exchanges[-1]
-    return "rejected" if last.status == 400 else (calls_in_each_reply(seen)[-1], last.stop_reason)
+def number_of_records(seen: Observation) -> int | str:
+    return "rejected" if seen.exchanges[-1].status == 400 else calls_in_each_reply(seen)[-1]
 
 
 flag_in_an_extraction = PredictionSpec(
     question="The note names two orders. Without the flag, you get two records. With it, you get:",
     options={
-        "One record, and `tool_use`": (1, "tool_use"),
-        "Two records, and `tool_use`": (2, "tool_use"),
-        "One record, and `pause_turn`": (1, "pause_turn"),
+        "One of the two records": 1,
+        "Both records, in their order": 2,
         "A 400 about the flag": "rejected",
     },
     topic="11.1",
     rests_on=["API"],
-    judge=records_and_ending,
+    judge=number_of_records,
     explanation=(
         "The API never runs your tools, so it cannot run them in order. The flag limits what the model may "
         "write: at most one call under `auto`, and exactly one under `any` or `tool`.\n\n"
         "An extraction sends only one request, so the second complaint is lost, and nothing tells you."
     ),
     misconceptions={
-        (2, "tool_use"): "The flag does not change how calls run. It forbids a second call in the reply.",
-        (1, "pause_turn"): "The reply is complete. No stop reason says that the model wanted to write more.",
+        2: "The flag does not change how calls run. It forbids a second call in the reply.",
         "rejected": "The flag is valid with `auto`, `any` and `tool`.",
     },
     sources=SOURCES,

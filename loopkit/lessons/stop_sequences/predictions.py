@@ -12,12 +12,12 @@ def last_word(seen: Observation) -> str:
 
 
 end_as_a_marker = PredictionSpec(
-    question="Your stop sequence is `END`. The text that you get ends:",
+    question="Your stop sequence is `END`. The text that you get has:",
     options={
-        "Just after `WEEK`": "WEEK",
-        "Just after `WEEKEND`": "WEEKEND",
-        "Just after the prices": "120",
-        "Just after the last `END`": "END",
+        "No prices, and no `END`": "WEEK",
+        "No prices, and `END`": "WEEKEND",
+        "Both prices, and no `END`": "120",
+        "Both prices, and `END`": "END",
     },
     topic="16.1",
     rests_on=["API", "staged"],
@@ -29,7 +29,7 @@ end_as_a_marker = PredictionSpec(
         "are missing. Choose a marker that cannot occur by accident, such as `</prices>`."
     ),
     misconceptions={
-        "WEEKEND": "That is where it matched, but the marker is never part of the text that you get.",
+        "WEEKEND": "The match was before the prices, but the marker is never part of the text that you get.",
         "120": "That would need a match on whole words. The same characters match anywhere.",
         "END": "The API does not know which `END` you meant. The first match ends the reply.",
     },
