@@ -1,6 +1,6 @@
 from support.lesson_cases import Claim, Wrong
 
-PREDICTIONS = {"first": "The words before the search", "second": "Raises, because of the text"}
+PREDICTIONS = {"first": "The words before the search", "second": "Raises, because of the text block"}
 
 CLAIMS = [
     Claim("one reply holds text and a call", "raw", r"'type': 'text'.*'type': 'tool_use'", live=False),
@@ -20,7 +20,7 @@ CLAIMS = [
     Claim(
         "a call raises even when the text is plain data",
         "second",
-        r": Accepts the text, but raises at the call This run did not give the usual result",
+        r": Accepts the text block, but raises at the call This run did not give the usual result",
         edits={"reply.content}": '[{"type": "text", "text": "One moment."}, *calls]}'},
     ),
     Claim(

@@ -60,8 +60,8 @@ saved_history = PredictionSpec(
     options={
         "Writes each block as an object": "objects",
         "Writes `input` as a quoted string": "quoted",
-        "Raises, because of the text": "raises",
-        "Accepts the text, but raises at the call": "calls only",
+        "Raises, because of the text block": "raises",
+        "Accepts the text block, but raises at the call": "calls only",
     },
     topic="03.2",
     rests_on=["SDK"],

@@ -65,7 +65,7 @@ note_beside_result = PredictionSpec(
     explanation=(
         "Results must come first in their message. With text before them, the API reports that the call "
         "has no result.\n\n"
-        "Text after the results is accepted, but it is a risk. The model can learn from it that the user "
+        "Text after the results is accepted, but it is a risk. The model may conclude that the user "
         "speaks after each tool. It may then wait for the user, and end its turn with an empty reply."
     ),
     misconceptions={

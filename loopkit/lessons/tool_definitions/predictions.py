@@ -68,7 +68,7 @@ amount_over_maximum = PredictionSpec(
     },
     evidence=(
         "The wrong call is staged, because a live model makes this mistake only sometimes. A tool with "
-        '`"strict": true` has its types enforced, but its schema may not contain `maximum`.'
+        '`"strict": true` has its types enforced, but the API rejects `maximum` in its schema.'
     ),
     sources={
         "Defining tools": DOCS + "agents-and-tools/tool-use/define-tools",
