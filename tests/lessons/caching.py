@@ -15,6 +15,7 @@ CLAIMS = [
     Claim("input_tokens misses almost all", "true-cost", r"cost [34]\d% .* counts \d\d? of 2\d,\d{3}"),
     Claim("the time makes both requests write", "first", r"(read 0 written [45]\d{3} not cached \d+ ){2}"),
     Claim("two chats share a marked prompt", "own-mark", f"^{MISS}{HIT}$"),
+    Claim("some instructions for tools follow the mark", "second", r"not cached 3\d\d", live=False),
     chat_that("has the time in system", 125),
     chat_that("has the time in each question", r"[34]\d"),
     chat_that("reorders its tools", 125),

@@ -20,8 +20,8 @@ time_in_the_system_prompt = PredictionSpec(
     options={
         "A tenth as much": "read",
         "Half as much": "mixed",
-        "A quarter more": "written",
         "The same amount": "plain",
+        "A quarter more": "written",
     },
     topic="caching.1",
     rests_on=["API"],
@@ -62,7 +62,9 @@ two_small_changes = PredictionSpec(
         "another order are another prefix, so the handbook is written again. `max_tokens` is not a part of "
         "the prefix.\n\n"
         "The order can change without any edit: tools may come from a set, a folder or several servers. Sort "
-        "them by name."
+        "them by name.\n\n"
+        "About 300 tokens are not cached. Most are the API's own instructions for tools, which come after "
+        "the mark."
     ),
     misconceptions={
         (False, True): "The cache compares the input as a sequence. `max_tokens` only limits the output.",

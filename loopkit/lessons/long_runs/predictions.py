@@ -33,7 +33,8 @@ shortening_a_result = PredictionSpec(
         (False, False): "A signature cannot cover a result that did not exist when the block was written.",
     },
     evidence=(
-        "This follows the documentation, and no recording shows it. Notebook 15 names the models that check."
+        "This follows the documentation, and no recording shows it. "
+        "Notebook 15 says which models reject an invalid thinking block."
     ),
     sources={"Checks on thinking blocks": DOCS + "build-with-claude/preserved-thinking/prefix-checks"},
 )

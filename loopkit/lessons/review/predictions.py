@@ -53,7 +53,7 @@ forgotten_number = PredictionSpec(
         "Send the same user id with both": "user id",
         "Turn on prompt caching for both": "cache",
         "Send both through the same client": "client",
-        "Repeat the first turn in request 2": "repeat",
+        "Send the first message with both": "repeat",
     },
     topic="review.2",
     rests_on=["API"],
@@ -135,8 +135,7 @@ empty_reply = PredictionSpec(
     judge=the_only_one(bool),
     explanation=(
         "Text directly after a result can teach the model that the user speaks next, so it ends its turn. "
-        "Send the results alone. Question 9 is about chats that began before you changed `system`. "
-        "See notebooks 6 and 9."
+        "Send the results alone. See notebooks 6 and 9."
     ),
     misconceptions={
         "limit": "A reply that reaches the limit stops with `max_tokens`. These stopped with `end_turn`.",
