@@ -18,8 +18,10 @@ CLAIMS = [
     Claim("the server pauses at its cap", "pause", "pause_turn"),
     Claim("a result for the server's call is rejected", "first", "result: 400.*unexpected `tool_use_id`"),
     Claim("so is a nudge", "first", "nudge: 400.*without a corresponding"),
-    Claim("asking again repeats the searches", "first", r"again: 200, pause_turn, new searches: \['ferries'"),
-    Claim("resuming repeats none", "first", r"alone: 200, end_turn, new searches: \[\]"),
+    Claim(
+        "asking again repeats the searches", "first", r"again: 200, pause_turn, new search calls: \['ferries'"
+    ),
+    Claim("resuming repeats none", "first", r"alone: 200, end_turn, new search calls: \[\]"),
     Claim("without the earlier messages, the model does not know the name", "second", "have not been told"),
     Claim("resuming needs the server tool", "same-tools", "^400.*no `web_search` tool"),
     Claim("an unfinished search must go before a new question", "repaired", "is: 400.*Repaired: 200"),
