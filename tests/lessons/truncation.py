@@ -48,6 +48,11 @@ WRONG = [
         "stores the reply", {"text, drop_unfinished(messages)": "text, [*messages, turn]"}, "its open call"
     ),
     Wrong(
+        "stores a cut-off search",
+        {", usage, reply.stop_reason": " if calls else [*messages, turn], usage, reply.stop_reason"},
+        "its search has no result",
+    ),
+    Wrong(
         "doubles for both",
         {RETRY: 'case "max_tokens" | "model_context_window_exceeded" if calls and'},
         "window was full",

@@ -11,6 +11,7 @@ from loopkit.kit import (
     expect_equal,
     input_tokens,
     say,
+    search,
     small_window,
     written_tokens,
 )
@@ -29,6 +30,10 @@ from loopkit.lessons.refusals.exercise import make as previous
 NOTEBOOK = "15-truncation"
 STORED = "The cut-off reply was stored, and its open call has no result. Leave that reply out."
 OPEN_CALL = {"without `tool_result`": STORED}
+OPEN_SEARCH = {
+    "without a corresponding": "The cut-off reply was stored, and its search has no result. "
+    "Leave that reply out."
+}
 NO_ROOM = "The context window was full, so a second request is cut at the same place. Do not send one."
 SDK_LIMIT = 21_333
 
@@ -128,6 +133,8 @@ def cut_after_a_search(trial: Trial) -> None:
     expect_no_open_search(trial, cut_call(trial), "truncated")
     for cause in ("max_tokens", "model_context_window_exceeded"):
         expect_paused_text(trial, cause, "truncated")
+        cut_search = say("Searching.", search(new_keys(trial, 1)[0], finished=False), stop_reason=cause)
+        expect_truncated(run_loop(trial, then=cut_search, messages_for_errors=OPEN_SEARCH), cause)
 
 
 def window_cuts_a_call(trial: Trial) -> None:
