@@ -67,7 +67,7 @@ new_stop_reason = PredictionSpec(
         "blanks": "The SDK replaces nothing. You see `None` only in a streamed reply that has not ended.",
         "defaults": "There is no safe default. `end_turn` would report an ending that did not happen.",
     },
-    evidence="`budget_exhausted` is made up. A real new value would reach your code in the same way.",
+    evidence="`budget_exhausted` is invented. A real new value would reach your code in the same way.",
     sources={"API versions": DOCS + "api/versioning"},
 )
 
