@@ -2,7 +2,7 @@ from support.lesson_cases import Claim
 
 PREDICTIONS = {
     "ending": "The stop reason is `end_turn`",
-    "memory": "Send the first message with both",
+    "memory": "Put the first message in both requests",
     "results": "`omitted` and `note first`",
     "kinds": "Only for the order lookup",
     "quiet": "Move the style reminder into `system`",

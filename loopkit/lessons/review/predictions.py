@@ -48,12 +48,12 @@ ending_rule = PredictionSpec(
 )
 
 forgotten_number = PredictionSpec(
-    question="Request 2 needs a number from request 1. With which change does the model know it?",
+    question="Request 1 gives an order number. How can the model know that number in request 2?",
     options={
-        "Send the same user id with both": "user id",
-        "Turn on prompt caching for both": "cache",
-        "Send both through the same client": "client",
-        "Send the first message with both": "repeat",
+        "Send the same user id in both requests": "user id",
+        "Turn on prompt caching in both requests": "cache",
+        "Use the same client for both requests": "client",
+        "Put the first message in both requests": "repeat",
     },
     topic="review.2",
     rests_on=["API"],
@@ -194,7 +194,7 @@ agent_sdk = PredictionSpec(
 )
 
 blank_records = PredictionSpec(
-    question="A safety policy stopped two of four replies. Which check is sure to find both?",
+    question="A safety policy stopped two of four replies. Which of these checks finds both?",
     options={
         "`stop_details` has a value": "details",
         "The SDK raises an exception": "exception",
