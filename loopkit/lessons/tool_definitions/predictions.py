@@ -22,7 +22,8 @@ unused_tool = PredictionSpec(
     judge=nearest_count,
     explanation=(
         "When a request has tools, the API adds instructions that tell the model how to call them. On "
-        "Haiku 4.5 they are 496 tokens. You pay for them once in each request, plus each definition.\n\n"
+        "Haiku 4.5 they are 496 tokens. In every request, you pay for those instructions and for "
+        "each definition.\n\n"
         "To save tokens, leave out the tools that the task cannot need. Do not shorten the descriptions "
         "of the others."
     ),
