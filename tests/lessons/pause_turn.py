@@ -17,7 +17,7 @@ CLAIMS = [
     Claim("one reply can hold both kinds of call", "mixed", "server_tool_use.* tool_use.*get_weather"),
     Claim("the server pauses at its cap", "pause", "pause_turn"),
     Claim("a result for the server's call is rejected", "first", "result: 400.*unexpected `tool_use_id`"),
-    Claim("so is a nudge", "first", "nudge: 400.*without a corresponding"),
+    Claim("so is a user message", "first", "go_on: 400.*without a corresponding"),
     Claim(
         "asking again repeats the searches", "first", r"again: 200, pause_turn, new search calls: \['ferries'"
     ),

@@ -22,7 +22,7 @@ follow_up_to_a_pause = PredictionSpec(
     question="Which follow-up continues from where the reply paused?",
     options={
         "The paused turn, then an empty result": "result",
-        "The paused turn, then a “Go on” message": "nudge",
+        "The paused turn, then a “Go on” message": "go_on",
         "The question again, with more `max_tokens`": "again",
         "The paused turn, with nothing after it": "alone",
     },
@@ -36,7 +36,7 @@ follow_up_to_a_pause = PredictionSpec(
     ),
     misconceptions={
         "result": "You send results for `tool_use` blocks only. This is a `server_tool_use` block.",
-        "nudge": "A user message ends the turn, and the search in that turn still has no result.",
+        "go_on": "A user message ends the turn, and the search in that turn still has no result.",
         "again": "The cap counts rounds, not tokens. You pay for the same searches, and it pauses again.",
     },
     sources=SOURCES,
