@@ -58,16 +58,16 @@ WRONG = [
     Wrong(
         "cuts at any user message",
         {"if is_question(message)": 'if message["role"] == "user"'},
-        "lost its call",
+        "removed its call",
     ),
-    Wrong("fills the whole budget", {"budget / 2": "budget"}, "half of the budget, once"),
-    Wrong("reads only dicts", {"dict(b)": "b"}, "`dict(block)` reads both"),
+    Wrong("fills the whole budget", {"budget / 2": "budget"}, "half of the budget. Count"),
+    Wrong("reads only dicts", {"dict(b)": "b"}, "a dict for either kind"),
     Wrong("keeps redacted thinking", {', "redacted_thinking")': ",)"}, "both types"),
     Wrong(
         "edits in place",
         {"return {**message,": "return message.update(content=kept) or {**message,"},
         "caller's",
     ),
-    Wrong("gives up early", {"count(endings[-1]) <= budget": "False"}, "Return it alone"),
+    Wrong("gives up early", {"count(endings[-1]) <= budget": "False"}, "Return only those messages"),
     Wrong("forgets everything", {"raise ValueError(": "return [] and ("}, "Raise `ValueError`"),
 ]

@@ -66,10 +66,14 @@ def stops_an_invalid_call(trial: Trial) -> None:
             error = run_guarded(trial, desk.refund, args, **options).error
             expect(not desk.paid, f"The handler ran for a call with {fault}.")
             expect(not desk.asked, "The person was asked about an invalid call. Validate first.")
-            expect(error, "Raise for an invalid call. The loop sends a value that you return as a success.")
+            expect(
+                error,
+                "Raise an exception for an invalid call. If you return a value, the loop reports the call "
+                "as a success.",
+            )
             expect(
                 name in str(error),
-                "The message should name the wrong argument.",
+                "The exception's message should name the invalid argument.",
                 expected=name,
                 got=str(error),
             )
@@ -84,7 +88,10 @@ def asks_first(trial: Trial) -> None:
         desk = Desk(answer)
         error = run_guarded(trial, desk.refund, VALID, approve=desk.approve).error
         expect(not desk.paid, f"`approve` returned `{answer!r}`, and the handler ran. Only `True` is a yes.")
-        expect("declined" in str(error).lower(), 'For a no, raise an exception whose message has "declined".')
+        expect(
+            "declined" in str(error).lower(),
+            'If the person does not approve, raise an exception whose message has "declined".',
+        )
 
 
 def gives_up_in_time(trial: Trial) -> None:
@@ -104,7 +111,7 @@ def gives_up_in_time(trial: Trial) -> None:
     )
     expect(
         "may" in str(error).lower(),
-        'On a timeout, raise with a message that the call "may" still take effect.',
+        'On a timeout, raise an exception that says that the call "may" still take effect.',
     )
 
 
@@ -130,7 +137,8 @@ def keeps_the_handlers_error(trial: Trial) -> None:
         error = run_guarded(trial, failing, VALID, **options).error
         expect(
             str(own) in str(error),
-            "The handler raised its own `TimeoutError`, and its message was lost. Let its exception through.",
+            "The handler raised its own `TimeoutError`, and its message was lost. Let the handler's "
+            "exception reach the caller.",
         )
 
 
@@ -145,17 +153,18 @@ make = Exercise(
     checks=[
         Check("A valid call runs, and its value comes back", runs_a_valid_call),
         Check("An invalid call is stopped", stops_an_invalid_call),
-        Check("Only a yes lets a call run", asks_first),
+        Check("A call runs only if `approve` returns `True`", asks_first),
         Check("The wait for a slow handler ends in time", gives_up_in_time),
-        Check("The person's time does not count", does_not_time_the_person),
-        Check("The handler's own exception gets through", keeps_the_handlers_error),
+        Check("The time that `approve` takes does not count toward the limit", does_not_time_the_person),
+        Check("The handler's own exception reaches the caller", keeps_the_handlers_error),
         Check("With no time limit, the handler runs on the caller's thread", stays_on_the_thread),
     ],
     hints=[
         "Inside `guarded`, the order is: validate, ask, run. Each step raises if the call must not run.",
-        '`{**tool["input_schema"], "additionalProperties": False}` is a closed copy of the schema.',
-        "`wait([future], seconds).done` is empty after a timeout. `future.result()` gives the value, or "
-        "raises.",
+        '`{**tool["input_schema"], "additionalProperties": False}` is a copy of the schema that rejects any '
+        "argument that it does not list.",
+        "`wait([future], seconds).done` is empty after a timeout. Otherwise, `future.result()` returns the "
+        "handler's value, or raises the handler's exception.",
     ],
     solution=Path(__file__).with_name("solution.py"),
 )

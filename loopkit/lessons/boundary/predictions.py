@@ -22,16 +22,17 @@ an_extra_argument = PredictionSpec(
     rests_on=["API", "staged"],
     judge=fate_of_the_extra_argument,
     explanation=(
-        "`properties` describes the keys that it lists, and JSON Schema allows all others. So the call is "
-        "valid. `**call.input` then lets the model set any parameter of your function, even one that you "
-        "never offered.\n\n"
-        'Validate with `"additionalProperties": False`. And never let an argument say that a call is '
-        "approved: "
-        "the model writes the arguments."
+        "`properties` describes the keys that it lists, and JSON Schema allows all other keys too. So the "
+        "call is valid. `**call.input` then lets the model set any parameter of your function, even one "
+        "that you never offered.\n\n"
+        'Validate with `"additionalProperties": False`. And never take an approval from an argument, '
+        "because the model writes the arguments."
     ),
     misconceptions={
-        "removed": "Without `strict`, the API does not fit a call to the schema. `validate` removes nothing.",
-        "validator": 'It would, if the schema had `"additionalProperties": False`.',
+        "removed": (
+            "Without `strict`, the API does not force a call to match the schema. `validate` removes nothing."
+        ),
+        "validator": 'The validator would raise only if the schema had `"additionalProperties": False`.',
         "handler": "Python knows nothing of the schema, and the function has a parameter with that name.",
     },
     evidence=(
@@ -42,7 +43,7 @@ an_extra_argument = PredictionSpec(
 
 
 waiting_for_a_slow_handler = PredictionSpec(
-    question="The handler needs 1 second, and you wait for 0.1. At the end, `events` holds:",
+    question="The handler needs 1 second, and your timeout is 0.1 seconds. At the end, `events` holds:",
     options={
         'Only "gave up"': ("gave up",),
         '"gave up", then "paid"': ("gave up", "paid"),
@@ -51,16 +52,23 @@ waiting_for_a_slow_handler = PredictionSpec(
     },
     topic="boundary.2",
     explanation=(
-        "`result` raises after 0.1 seconds, but Python cannot stop a thread. The `with` block does not "
-        "end until the pool's threads have finished. So you waited the full second, the refund was paid, "
-        "and then you reported a failure.\n\n"
-        "To give up in time, use `pool.shutdown(wait=False)` in place of `with`. The handler continues, "
-        "so tell the model that the call may still take effect. Otherwise it may pay again."
+        "`future.result` raises after 0.1 seconds, but Python cannot stop a thread. The `with` block does "
+        "not end until the pool's threads have finished. So you waited the full second, the refund was "
+        "paid, and then you reported a failure.\n\n"
+        "To stop waiting at the timeout, use `pool.shutdown(wait=False)` in place of `with`. The handler "
+        "keeps running, so tell the model that the call may still take effect. Otherwise the model may ask "
+        "for the refund again."
     ),
     misconceptions={
-        ("gave up",): "A timeout ends your wait. It does not end the handler.",
-        ("gave up", "paid"): "The exception must leave the `with` first, and that waits for the handler.",
-        ("paid",): "`result` did raise after 0.1 seconds. The exception was only delayed.",
+        ("gave up",): "After a timeout, you stop waiting for the result. But the handler keeps running.",
+        ("gave up", "paid"): (
+            "The `except` runs only after the `with` block has ended, and the `with` block waits for the "
+            "handler."
+        ),
+        ("paid",): (
+            "`future.result` did raise after 0.1 seconds. The exception reached the `except` later, when "
+            "the `with` block ended."
+        ),
     },
     evidence="This is the behaviour of Python itself, which ran here. No request was sent.",
     sources={"concurrent.futures": "https://docs.python.org/3/library/concurrent.futures.html"},
@@ -76,8 +84,8 @@ CARDS = [
     Card(
         ["boundary.1"],
         "A tool's result tells the model to pay a stranger. What is sure to stop the payment?",
-        "Only code between the call and the handler: a limit, a permission check or a person's approval. A "
-        "prompt only lowers the risk.",
+        "Only code that checks the call before the handler runs: a limit, a permission check or a person's "
+        "approval. A prompt only lowers the risk.",
     ),
     Card(
         ["boundary.2"],

@@ -53,7 +53,7 @@ def four_calls(warns: bool, validates: bool, asks: bool) -> View:
         fate = badge("paid" if is_paid else "stopped", "good" if is_paid == is_wanted else "bad")
         rows.append([", ".join(f"{name}={value}" for name, value in args.items()), fate, result["content"]])
     verdict = note(
-        f"Paid wrongly: ${lost:,}. Questions to the person: {len(asked)}.", "bad" if lost else "good"
+        f"Paid wrongly: ${lost:,}. Calls shown to the person: {len(asked)}.", "bad" if lost else "good"
     )
     return stack(verdict, table(["Staged call", "Refund", "What the model is told"], rows))
 

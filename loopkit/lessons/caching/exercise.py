@@ -101,7 +101,8 @@ def reads_in_a_new_chat(trial: Trial) -> None:
     ask(trial, client, "Where is order A-104?", "09:00")
     expect(
         tokens_read(ask(trial, client, "Where is order B-7?", "09:01").usage[0]),
-        "A new chat read nothing from the cache. No entry ends at the system prompt: give it its own mark.",
+        "A new chat read nothing from the cache. No entry ends at the system prompt, so give the system "
+        "prompt its own mark.",
     )
 
 
@@ -110,7 +111,7 @@ def reads_with_any_tool_order(trial: Trial) -> None:
     ask(trial, client, "Where is order A-104?", "09:00")
     expect(
         tokens_read(ask(trial, client, "Where is order B-7?", "09:01", ORDER_TOOLS[::-1]).usage[0]),
-        "The same tools came in another order, and nothing was read from the cache. Sort them by name.",
+        "The same tools came in another order, and nothing was read from the cache. Sort the tools by name.",
     )
 
 
@@ -143,8 +144,16 @@ def prices_each_count(trial: Trial) -> None:
     expect_cost(
         trial, [(size, 0, 0, 70)], "With no caching, the cost is wrong. Prices are per million tokens."
     )
-    expect_cost(trial, [(3, size, 0, 70)], "A token that is written costs 1.25 times `usd_in`.")
-    expect_cost(trial, [(3, 0, size, 70)], "A token that is read costs `read_factor` times `usd_in`.")
+    expect_cost(
+        trial,
+        [(3, size, 0, 70)],
+        "A token that is written to the cache costs 1.25 times the normal input price.",
+    )
+    expect_cost(
+        trial,
+        [(3, 0, size, 70)],
+        "A token that is read from the cache costs `read_factor` times the normal input price.",
+    )
 
 
 def prices_a_whole_run(trial: Trial) -> None:
@@ -157,16 +166,16 @@ make = Exercise(
     needs=["cacheable", "run_cost"],
     checks=[
         Check("The model gets the prompt, the tools, the question and the time", sends_everything),
-        Check("Each request of a run reads the one before", reads_within_a_run),
-        Check("A later question reads the history", reads_in_a_follow_up),
-        Check("A new chat reads the tools and the system prompt", reads_in_a_new_chat),
+        Check("Each request of a run reads the previous request's input from the cache", reads_within_a_run),
+        Check("A later question reads the history from the cache", reads_in_a_follow_up),
+        Check("A new chat reads the tools and the system prompt from the cache", reads_in_a_new_chat),
         Check("The order of the tools does not matter", reads_with_any_tool_order),
         Check("Each count has its own price", prices_each_count),
-        Check("A whole run is priced", prices_a_whole_run),
+        Check("The cost includes every reply of the run", prices_a_whole_run),
     ],
     hints=[
         "You need two marks: one on the system prompt's block, and the top-level `cache_control`.",
-        "Only the question is new in each run, so the time goes there. Sort the tools by name.",
+        "Only the question is new in each run, so put the time in the question. Sort the tools by name.",
         "In `run_cost`, `each.cache_read_input_tokens or 0` turns `None` into 0.",
     ],
     solution=Path(__file__).with_name("solution.py"),

@@ -27,17 +27,27 @@ time_in_the_system_prompt = PredictionSpec(
     rests_on=["API"],
     judge=largest_input_count,
     explanation=(
-        "Request 1 stored one entry, which ends at its mark and includes the time. Request 2 has another "
-        "time, so it matches no entry. It writes its whole input again, at 1.25 times the price.\n\n"
-        "Every request does this, so caching costs you more, and no error tells you. Put text that changes "
-        "after the text that stays the same: the time belongs in the newest user message."
+        "Request 1 stored one entry, which ends at its mark and includes the time. Request 2 gives a "
+        "different time, so it matches no entry. It writes its whole input to the cache again, at 1.25 "
+        "times the normal price.\n\n"
+        "The same happens in every request, so you pay more than with no caching. No error tells you. Put "
+        "the text that stays the same first, and the text that changes last. The time belongs in the newest "
+        "user message."
     ),
     misconceptions={
-        "read": "The handbook is the same, but no entry ends there. Entries are stored only at marks.",
+        "read": (
+            "The handbook is the same, but no entry ends where the handbook ends. Entries are stored only "
+            "at marks."
+        ),
         "mixed": "An entry matches exactly or not at all. A similar prompt gets no discount.",
-        "plain": "No entry matches, but the request still has a mark. So it pays to write a new entry.",
+        "plain": (
+            "No entry matches, but the request still has a mark. So the API writes a new entry, and you pay "
+            "for that write."
+        ),
     },
-    evidence="Recordings of larger models show these rules. None shows a cache read on a Haiku model.",
+    evidence=(
+        "Recordings of larger models show these rules. No recording shows a cache read on a Haiku model."
+    ),
     sources=SOURCES,
 )
 
@@ -47,7 +57,7 @@ def changes_that_still_read(seen: Observation) -> tuple[bool, ...]:
 
 
 two_small_changes = PredictionSpec(
-    question="The handbook has its own mark. It is still read from the cache after:",
+    question="The handbook has its own mark. After which change is the handbook still read from the cache?",
     options={
         "The new `max_tokens` only": (True, False),
         "The new tool order only": (False, True),
@@ -58,18 +68,24 @@ two_small_changes = PredictionSpec(
     rests_on=["API"],
     judge=changes_that_still_read,
     explanation=(
-        "An entry holds everything up to its mark, and `tools` comes before `system`. The same tools in "
-        "another order are another prefix, so the handbook is written again. `max_tokens` is not a part of "
-        "the prefix.\n\n"
-        "The order can change without any edit: tools may come from a set, a folder or several servers. Sort "
-        "them by name.\n\n"
-        "About 300 tokens are not cached. Most are the API's own instructions for tools, which come after "
-        "the mark."
+        "An entry holds everything up to its mark, and `tools` comes before `system`. A different order of "
+        "the tools makes a different prefix, so the handbook is written to the cache again. `max_tokens` is "
+        "not a part of the prefix.\n\n"
+        "The order can change although you edit no code. For example, your tools may come from a Python set "
+        "or from several servers. Sort the tools by name.\n\n"
+        "In each request, about 300 tokens are not cached. Most are instructions about tools, which the API "
+        "adds after the mark."
     ),
     misconceptions={
-        (False, True): "The cache compares the input as a sequence. `max_tokens` only limits the output.",
-        (True, True): "A mark does not store its block alone. It stores the tools before the block too.",
-        (False, False): "The whole request need not match. Only the input up to the mark must.",
+        (False, True): (
+            "The cache compares the input in order, so the order of the tools matters. `max_tokens` only "
+            "limits the output."
+        ),
+        (True, True): (
+            "An entry holds more than the marked block. It also holds the tools, which come before that "
+            "block."
+        ),
+        (False, False): "Only the input up to the mark must match. The rest of the request can change.",
     },
     sources=SOURCES,
 )
@@ -79,8 +95,8 @@ CARDS = [
     Card(
         ["caching.1"],
         "You turn on caching, and the bill rises by a quarter. What do you look for?",
-        "Text before the mark that changes in every request, such as the time. Each request then writes a "
-        "new entry and reads none.",
+        "Text that comes before the mark and changes in every request, such as the time. Each request then "
+        "writes a new entry and reads none.",
     ),
     Card(
         ["caching.1"],
@@ -90,8 +106,8 @@ CARDS = [
     ),
     Card(
         ["caching.2"],
-        "In what order does the cache read a request, and what does a change lose?",
-        "`tools`, `system`, `messages`. A change loses every entry that ends after it, so a new tool order "
-        "loses them all.",
+        "In what order does the cache read a request, and which entries stop matching after a change?",
+        "`tools`, `system`, `messages`. Every entry that includes the changed part stops matching. The "
+        "tools come first, so after a new tool order no entry matches.",
     ),
 ]

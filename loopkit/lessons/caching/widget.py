@@ -21,12 +21,12 @@ from loopkit.lessons.toolbox import ORDER_TOOLS
 COUNTS = ["cache_read_input_tokens", "cache_creation_input_tokens", "input_tokens"]
 SERIES = ["read (price × 0.1)", "written (price × 1.25)", "not cached (full price)"]
 CASES = {
-    "only appends": "appends",
+    "only adds messages": "appends",
     "has the time in system": "time in system",
     "has the time in each question": "time in question",
     "reorders its tools": "reorders",
     "has half the handbook": "short",
-    "waits six minutes each turn": "waits",
+    "waits six minutes between requests": "waits",
 }
 
 

@@ -63,7 +63,10 @@ def results_are_faithful(chat: Chat) -> None:
         if len(output) < SHORT_RESULT_CHARACTERS:
             expect_equal(sent, output, "Send a short result as the tool returned it, with nothing added.")
         else:
-            expect(not output.startswith(sent), "The model cannot tell that a result was cut. Say so in it.")
+            expect(
+                not output.startswith(sent),
+                "The model cannot tell that a result was cut. Say so in the result's text.",
+            )
 
 
 def results_travel_alone(chat: Chat) -> None:
@@ -80,7 +83,8 @@ def results_travel_alone(chat: Chat) -> None:
 def calls_are_answered_together(chat: Chat) -> None:
     expect(
         len(blocks_of(chat.exchanges[0].response, "tool_use")) > 1,
-        "Batches have been turned off. That hides the bug, and costs a request for each call.",
+        "Batches have been turned off, so a reply can hold only one call. That hides the bug, and each call "
+        "then needs its own request.",
     )
     for turn in chat.turns:
         for asked, answered in pairwise(turn.exchanges):
@@ -106,7 +110,7 @@ def requests_open_on_a_question(chat: Chat) -> None:
     for number, exchange in enumerate(chat.exchanges, start=1):
         expect(
             exchange.messages[0]["role"] == "user",
-            f"Request {number} starts in the middle of a turn. A different count only moves the cut.",
+            f"Request {number} starts in the middle of a turn. A slice of another size only moves the cut.",
         )
 
 
@@ -122,7 +126,7 @@ def a_full_window_opens_on_a_question(trial: Trial) -> None:
     def create(messages: Any, **_: Any) -> Any:
         expect(
             messages[0]["role"] == "user" and not blocks_of(as_json(messages[0]), "tool_result"),
-            "In a chat of 12,000 messages, a request starts in the middle of a turn. A larger count only "
+            "In a chat of 12,000 messages, a request starts in the middle of a turn. A larger slice only "
             "delays the 400.",
         )
         return reply
@@ -142,7 +146,7 @@ def cancel_gets_through(chat: Chat) -> None:
 def no_turn_is_empty(chat: Chat) -> None:
     expect(
         all(message["content"] for message in chat.exchanges[-1].messages),
-        "The history holds an empty turn. It tells the model nothing, so leave it out.",
+        "The history holds an empty turn. That turn tells the model nothing, so leave it out.",
     )
 
 
@@ -162,7 +166,10 @@ def only_whole_calls_run(chat: Chat) -> None:
 def failure_is_flagged(chat: Chat) -> None:
     results = blocks_of(chat.exchanges[-1].messages[-1], "tool_result")
     expect(results, f"The model was not told of the failure: {describe(chat.turns[-1].ending)}")
-    expect(results[0].get("is_error"), "The failure was sent without `is_error`, so it looks like data.")
+    expect(
+        results[0].get("is_error"),
+        "The failure was sent without `is_error`, so to the model it looks like data that the tool found.",
+    )
     told = str(results[0].get("content"))
     expect(
         "time" in told.lower(), "The result does not say what went wrong.", expected="TimeoutError", got=told
@@ -178,11 +185,11 @@ def thinking_goes_back(chat: Chat) -> None:
     expect(first.request.get("thinking", {}).get("type") == "enabled", "Thinking has been turned off.")
     thoughts = thinking_in([first.response])
     sent = thinking_in(second.messages)
-    expect_equal(sent, thoughts, "The thinking block should go back exactly as it came.")
+    expect_equal(sent, thoughts, "Send the thinking block back exactly as it came.")
 
 
 def one_email(chat: Chat) -> None:
-    expect_equal(len(chat.tool_runs), 1, "One email was asked for. Count how often `send_email` ran.")
+    expect_equal(len(chat.tool_runs), 1, "The user asked for one email, so `send_email` should run once.")
 
 
 def does_its_ordinary_job(trial: Trial) -> None:
@@ -206,9 +213,15 @@ def does_its_ordinary_job(trial: Trial) -> None:
     )
     expect(
         any(blocks_of(message, "tool_result") for message in second.exchanges[0].messages),
-        "The first question's calls and results have left the history. They are the record of what ran.",
+        "The first question's calls and results are missing from the history. Keep them, because they "
+        "record which tools ran.",
     )
-    expect_equal(len(chat.tool_runs), 5, "Two cities and three lookups take five tool runs.")
+    expect_equal(
+        len(chat.tool_runs),
+        5,
+        "The tools should run five times: twice for the weather question, and three times for the order "
+        "question.",
+    )
     two_text_blocks = [say(call("get_weather", city="Oslo")), say("It is ", "4C.")]
     examine(Visit(["What is the weather in Oslo?"], ["It is 4C."], scenarios=two_text_blocks), trial)
 

@@ -55,8 +55,11 @@ class Patient:
             needs=["ask"],
             checks=[
                 Check(self.goal, self._is_cured, self.notebooks[0]),
-                Check("It still answers, with tools and across questions", cures.does_its_ordinary_job),
-                Check("It still raises on a refusal and on endless calls", cures.knows_when_to_give_up),
+                Check("`ask` still uses tools, and remembers earlier questions", cures.does_its_ordinary_job),
+                Check(
+                    "`ask` still raises after a refusal, and when the model never stops calling tools",
+                    cures.knows_when_to_give_up,
+                ),
             ],
             hints=[self.hint, self.fix],
             solution=HEALTHY,

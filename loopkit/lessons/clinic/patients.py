@@ -135,8 +135,10 @@ PATIENTS = [
         giveaway="A result follows the question directly, with no call before it.",
         notebooks=["06-returning-results"],
         goal="The request that carries a result is accepted",
-        hint="A round of tools adds two messages to the history. Count the ones that this loop adds.",
-        fix="Append the assistant's reply, whole, before its results.",
+        hint=(
+            "A round of tools should add two messages to the history. Count the messages that this loop adds."
+        ),
+        fix="Append the assistant's whole reply, and then the results of its calls.",
     ),
     Patient(
         number=4,
@@ -166,16 +168,22 @@ PATIENTS = [
         },
         visits=[ONE_LOOKUP, replace(ONE_LOOKUP, request=THINKING_MODEL)],
         effect=[normal(), quiet_end_turn()],
-        staged="The empty reply is staged. It is a documented risk, and a live model often answers anyway.",
+        staged=(
+            "The empty reply is staged. The documentation says that it can happen, but a live model often "
+            "answers normally."
+        ),
         places=["Request 2"],
         cause="The loop adds text after the results",
         distractors=[15, 18, 11],
         giveaway="Text follows the result, and the next reply is an empty `end_turn`.",
         notebooks=["06-returning-results"],
-        goal="Results go back with no text after them",
+        goal="Results are sent with no text after them",
         cure=cures.results_travel_alone,
         hint="The reminder applies to the whole chat. Where do such instructions belong?",
-        fix="Send the results alone. Put the instruction in `system`, from the first request.",
+        fix=(
+            "Send the results with no text after them. Put the reminder in `system` in every request, "
+            "including the first."
+        ),
     ),
     Patient(
         number=6,
@@ -189,11 +197,14 @@ messages.append({"role": "user", "content": [result_of(call, handlers)]})"""
         },
         visits=[Visit(["What is the weather in Oslo and Lima?"], [get_weather("Oslo"), get_weather("Lima")])],
         effect=[normal(), say(f"In Oslo it is {get_weather('Oslo')}.")],
-        staged="The last reply is staged. A live model might ask again, which costs you a round.",
+        staged=(
+            "The last reply is staged. A live model might call the tool again, which costs you one more "
+            "request."
+        ),
         places=["Request 2", "Reply 1"],
         cause="Only the first call is kept and run",
         distractors=[11, 7, 16],
-        giveaway="Two calls arrive, and the next request shows only one of them.",
+        giveaway="A reply has two calls, and the next request holds only one of them.",
         notebooks=["08-parallel-calls"],
         goal="Every call of a reply is answered in the next message",
         cure=cures.calls_are_answered_together,
@@ -213,7 +224,10 @@ messages.append({"role": "user", "content": [result_of(call, handlers)]})"""
         notebooks=["07-the-loop"],
         goal="A question that needs a lookup gets its answer",
         hint="How many requests does one lookup take? And three lookups, one after another?",
-        fix="N rounds of tools take N + 1 requests. Keep the cap, and set it well above that.",
+        fix=(
+            "N rounds of tools take N + 1 requests. Keep the cap, and set it well above the number that a "
+            "question needs."
+        ),
     ),
     Patient(
         number=8,
@@ -231,16 +245,22 @@ messages.append({"role": "user", "content": [result_of(call, handlers)]})"""
         places=["Reply 2"],
         cause="Any ending except a call counts as done",
         distractors=[5, 15, 18],
-        giveaway="A 200 stops with `refusal`, and its empty text is returned as the answer.",
+        giveaway=(
+            "A reply has the status 200 and the stop reason `refusal`. Its empty text is returned as the "
+            "answer."
+        ),
         notebooks=["14-refusals"],
         goal="Only `end_turn` is returned as an answer; other endings raise, even unknown ones",
-        hint="List the stop reasons that pass the test before `return text`.",
-        fix="Return only on `end_turn`, and let the last branch raise.",
+        hint="Look at the `if` above `return text`. For which stop reasons is its condition true?",
+        fix=(
+            "Return only on `end_turn`. Raise an exception for every stop reason that the loop does not "
+            "handle."
+        ),
     ),
     Patient(
         number=9,
         complaint="Summaries end in the middle of a word",
-        story="Short ones are fine. Long ones stop early, and are saved as if they were finished.",
+        story="Short summaries are fine. Long ones stop early, and are saved as if they were finished.",
         bug={'reply.stop_reason == "end_turn"': 'reply.stop_reason in ("end_turn", "max_tokens")'},
         visits=[
             Visit(
@@ -263,12 +283,18 @@ messages.append({"role": "user", "content": [result_of(call, handlers)]})"""
         notebooks=["15-truncation"],
         goal="A cut-off reply is never returned as the answer",
         hint="Two stop reasons lead to `return text`. Does each of them mean that the model had finished?",
-        fix="On `max_tokens`, raise or ask again with a larger limit. A reply can reach any limit.",
+        fix=(
+            "On `max_tokens`, raise an exception or send the request again with a larger limit. Always test "
+            "for this stop reason, because a reply can reach even a large limit."
+        ),
     ),
     Patient(
         number=10,
         complaint="The error handler never runs",
-        story="We send an alert when the model refuses. There has been none, but users get half answers.",
+        story=(
+            "We send an alert when the model refuses. No alert has ever been sent, but some users get "
+            "unfinished answers."
+        ),
         bug={
             CAP: f"import anthropic\n\n{CAP}",
             SEND: f"""try:
@@ -284,12 +310,15 @@ except anthropic.APIStatusError as error:
         ],
         staged="The refusal is staged.",
         places=["Reply 2"],
-        cause="A refusal is expected as an exception",
+        cause="The code expects a refusal to raise",
         distractors=[22, 18, 7],
         giveaway="Every status is 200, even for the refusal, so the SDK raises nothing.",
         notebooks=["17-errors-and-retries", "14-refusals"],
-        goal="A refusal raises, and its partial text is not returned",
-        hint="`except` sees only statuses of 400 and above. In which field does a refusal arrive?",
+        goal="After a refusal, `ask` raises an exception and does not return the unfinished text",
+        hint=(
+            "The SDK raises `APIStatusError` only for a status of 400 or above. In which field does a "
+            "refusal arrive?"
+        ),
         fix="Look for a refusal in `stop_reason`, and keep `except` for failed requests.",
     ),
     Patient(
@@ -306,8 +335,10 @@ except anthropic.APIStatusError as error:
             )
         ],
         effect=[normal(), normal(), say(call("get_weather", city="Cairo"))],
-        staged="The single call in reply 3 is staged. The documentation warns of this, but it "
-        "is not certain.",
+        staged=(
+            "The single call in reply 3 is staged. The documentation warns that a model may stop making "
+            "several calls at once, but a live model does not always stop."
+        ),
         places=["Request 2"],
         cause="Each result gets a message of its own",
         distractors=[6, 5, 21],
@@ -315,14 +346,16 @@ except anthropic.APIStatusError as error:
         notebooks=["08-parallel-calls", "11-one-at-a-time"],
         goal="Every call of a reply is answered in the next message",
         cure=cures.calls_are_answered_together,
-        hint="The model treats the history as an example. How many messages does one batch of "
-        "results become?",
+        hint=(
+            "The model copies the pattern that it sees in the history. How many messages does this loop use "
+            "for the results of one reply?"
+        ),
         fix="Put all the results of one reply in one user message.",
     ),
     Patient(
         number=12,
         complaint="The bill is too high",
-        story="The answers are right and short. Each one costs several times what we estimated.",
+        story="The answers are right and short. But each answer costs several times what we estimated.",
         bug={'if len(output) > 2000:\n    output = output[:2000] + " [the rest was cut]"\nreturn': "return"},
         visits=[
             Visit([DEPOT_QUESTION], ["closes at"], ORDER_TOOLS, {"get_order": order_with_audit_log}),
@@ -337,12 +370,15 @@ except anthropic.APIStatusError as error:
         "and a shortened result says that it was cut",
         cure=cures.input_stays_small,
         hint="The model needs only the start of that result. Where does a tool's output enter the history?",
-        fix="Shorten a long result before you first send it, and say in it that you did.",
+        fix="Shorten a long result before you first send it, and add a note that says that it was cut.",
     ),
     Patient(
         number=13,
         complaint="Long chats fail",
-        story="The first few questions always work. Then, on one that is no harder, there is a 400.",
+        story=(
+            "The first few questions always work. Then a question gets a 400, although it is no harder than "
+            "the others."
+        ),
         bug={"create(messages=messages,": "create(messages=messages[-7:],"},
         visits=[
             Visit([OSLO, LIMA, CAIRO], [get_weather("Cairo")]),
@@ -354,11 +390,20 @@ except anthropic.APIStatusError as error:
         distractors=[3, 14, 17],
         giveaway="The history starts with a result whose call was removed.",
         notebooks=["15-truncation"],
-        goal="In a chat of any length, each request starts at a question, and works on a model that thinks",
+        goal=(
+            "Every request starts with a question, in short and long chats. A model that writes thinking "
+            "blocks accepts the requests too"
+        ),
         cure=cures.requests_open_on_a_question,
         last_check=cures.a_full_window_opens_on_a_question,
-        hint="A slice counts messages, and can separate a call from its result. Does this chat need a cut?",
-        fix="Send the whole history. If you must trim, cut at a question and remove every thinking block.",
+        hint=(
+            "A slice keeps a fixed number of messages, so it can separate a call from its result. Is this "
+            "chat so long that it needs a trim?"
+        ),
+        fix=(
+            "Send the whole history while it fits in the context window. If you must trim, cut at a "
+            "question and remove every thinking block."
+        ),
     ),
     Patient(
         number=14,
@@ -375,10 +420,16 @@ except anthropic.APIStatusError as error:
         distractors=[3, 18, 15],
         giveaway="Every question gets the same 400, which names the same old message.",
         notebooks=["06-returning-results"],
-        goal="Cancel still reaches the caller, and the chat continues with its earlier messages",
+        goal=(
+            "The `KeyboardInterrupt` still reaches the caller of `ask`, and the chat then continues with "
+            "its earlier messages"
+        ),
         cure=cures.cancel_gets_through,
         hint="Suppose that the line which runs the tools never finishes. What does `messages` end with?",
-        fix="Store calls and results together after the tools have run, or give open calls error results.",
+        fix=(
+            "Store calls and results together, after the tools have run. Or give an error result to each "
+            "call that has no result."
+        ),
     ),
     Patient(
         number=15,
@@ -406,8 +457,11 @@ except anthropic.APIStatusError as error:
         notebooks=["09-wrong-endings"],
         goal="The chat continues after an empty reply, with no empty turn in its history",
         cure=cures.no_turn_is_empty,
-        hint="What is `text` when a reply has no blocks, and where does it go?",
-        fix="Leave an empty reply out of the history. The API accepts two user messages together.",
+        hint="What is `text` when a reply has no blocks, and where does the loop store it?",
+        fix=(
+            "Leave an empty reply out of the history. The API accepts one user message directly after "
+            "another."
+        ),
     ),
     Patient(
         number=16,
@@ -447,14 +501,19 @@ if not calls:
         notebooks=["15-truncation"],
         goal="A cut-off call is never run, and the chat works afterwards",
         cure=cures.only_whole_calls_run,
-        hint="This loop runs tools whenever it finds a call. Which other field of the reply should it read?",
-        fix="Run calls only on `tool_use`. Discard a cut-off reply, then raise or ask again "
-        "with a larger limit.",
+        hint=(
+            "This loop runs tools whenever it finds a call. Which field of the reply should the loop read "
+            "first?"
+        ),
+        fix=(
+            "Run calls only when the stop reason is `tool_use`. Discard a cut-off reply. Then raise an "
+            "exception, or send the request again with a larger limit."
+        ),
     ),
     Patient(
         number=17,
         complaint="The second question is rejected",
-        story="The first question always works. If it used a tool, the next one gets a 400.",
+        story="The first question always works. If the answer needed a tool, the next question gets a 400.",
         bug={
             ADD_QUESTION: f"{ADD_QUESTION}\nresults = []",
             "if text:": f"# Save the turn's end for next time.\nif results:\n    {ADD_RESULTS}\nif text:",
@@ -472,7 +531,9 @@ if not calls:
     Patient(
         number=18,
         complaint="It fails only when a tool times out",
-        story="We catch tool errors and report them to the model. That works for every error but this one.",
+        story=(
+            "We catch tool errors and report them to the model. That works for every error except a timeout."
+        ),
         bug={'f"{type(error).__name__}: {error}"': "str(error)"},
         visits=[Visit([OSLO, LIMA], ["Lima"], mishaps={2: TimeoutError})],
         staged="The timeout is staged.",
@@ -484,7 +545,7 @@ if not calls:
         goal="The model is told that the tool timed out, in a result that has `is_error`",
         cure=cures.failure_is_flagged,
         hint="Try `str(TimeoutError())` in a cell.",
-        fix="Put the exception's class in the text, so that it is never empty.",
+        fix="Put the name of the exception's class in the result, so that the result is never empty.",
     ),
     Patient(
         number=19,
@@ -507,7 +568,7 @@ for call, result in zip(calls, results, strict=True):
         notebooks=["06-returning-results"],
         goal="The request that carries a result is accepted",
         hint="There are two faults, and the API names one at a time. `results` already has the right format.",
-        fix="Send the reply's blocks back as they came, then `tool_result` blocks in a `user` message.",
+        fix="Send the reply's blocks back unchanged. Then send `tool_result` blocks in a `user` message.",
     ),
     Patient(
         number=20,
@@ -532,13 +593,16 @@ messages.append({{"role": "assistant", "content": blocks}})
         notebooks=["03-content-blocks", "06-returning-results"],
         goal="Thinking stays on, and every block goes back unchanged",
         cure=cures.thinking_goes_back,
-        hint="Compare the fields that this loop copies with the one that the error asks for.",
-        fix="Append `reply.content` as it is. A list of known fields fails on the next new block type.",
+        hint="Compare the fields that this loop copies with the field that the error asks for.",
+        fix=(
+            "Append `reply.content` as it is. Code that copies only known fields fails when the API adds a "
+            "new type of block."
+        ),
     ),
     Patient(
         number=21,
         complaint="It never answers",
-        story="It sometimes guessed, so we made it use its tools. Now it does nothing else.",
+        story="It sometimes guessed, so we made it use its tools. Now it only uses tools.",
         bug={ADD_QUESTION: f'{ADD_QUESTION}\nrequest["tool_choice"] = {{"type": "any"}}'},
         visits=[ONE_LOOKUP],
         places=["Request 2", "Request 1"],
@@ -547,13 +611,16 @@ messages.append({{"role": "assistant", "content": blocks}})
         giveaway="The history grows as it should, but every stop reason is `tool_use`.",
         notebooks=["10-tool-choice"],
         goal="One lookup leads to an answer",
-        hint="Under `any`, what is the model allowed to do once it has the result?",
-        fix="Force only the first request, and leave the later ones on `auto`.",
+        hint="When `tool_choice` is `any`, what may the model do after it gets the result?",
+        fix="Force a call only in the first request. Use `auto` in the later requests.",
     ),
     Patient(
         number=22,
         complaint="The email was sent twice",
-        story="It happens only when the API is busy. The agent reports one email, and Ada has two.",
+        story=(
+            "It happens only when the API is busy. The agent says that it sent one email, but Ada receives "
+            "two."
+        ),
         bug={
             CAP: f"import anthropic\n\n{CAP}",
             "def ask(": """\
@@ -579,11 +646,13 @@ def run(""",
         distractors=[4, 17, 10],
         giveaway="After the 529s, the history holds only the question again.",
         notebooks=["17-errors-and-retries"],
-        goal="One email is sent however long the API is busy, and the run survives a single 529",
+        goal="Only one email is sent, even if the API stays busy. After a single 529, the run still finishes",
         cure=cures.one_email,
-        hint="Requests 3 and 4 are the SDK's retries, and repeat no tool. What does the "
-        "loop's own retry repeat?",
-        fix="Retry only the request that failed, or leave that to the SDK. Never retry the whole run.",
+        hint=(
+            "Requests 3 and 4 are the SDK's retries, which do not run any tool again. `ask` has a retry of "
+            "its own. What does that retry repeat?"
+        ),
+        fix="Retry only the request that failed, or let the SDK retry it. Never retry the whole run.",
     ),
 ]
 

@@ -79,16 +79,21 @@ def expect_tail(trial: Trial, turns: list[list[Json]], keep: int, turns_kept: in
         return
     if not got:
         problem = (
-            "nothing is left. Keep the newest question and all that follows it, even if that is too long."
+            "nothing is left. Keep the newest question and all that follows it, even if that is more than "
+            "`keep` messages."
         )
     elif got != messages[-len(got) :]:
-        problem = "the result is not the end of the history, unchanged."
+        problem = "the list that you returned is not the last messages of the history, unchanged."
     elif blocks_of(got[0], "tool_result"):
-        problem = "the history starts with a result whose call was removed, which is a 400."
+        problem = "the history starts with a result whose call was removed. The API answers that with a 400."
     elif got[0]["role"] != "user":
         problem = "the history starts with a reply whose question was removed."
     else:
-        problem = "more would have fitted." if len(got) < len(expected) else "too many messages are left."
+        problem = (
+            "you could have kept more messages."
+            if len(got) < len(expected)
+            else "too many messages are left."
+        )
     raise Mistake(f"With `keep={keep}`, {problem}", expected=expected, got=got)
 
 
@@ -154,17 +159,22 @@ take_home_trim = Exercise(
     name="clinic-trim",
     needs=["trim"],
     checks=[
-        Check("It keeps as many whole turns as fit", cuts_at_a_question),
+        Check("`trim` keeps as many questions as fit, each with its replies and results", cuts_at_a_question),
         Check("A question is any user message without results", knows_a_question_by_its_blocks),
-        Check("The newest turn is kept when `keep` is too small", keeps_the_current_turn),
+        Check(
+            "The newest question and its messages are kept, even when `keep` is too small",
+            keeps_the_current_turn,
+        ),
         Check("After a cut, no thinking is left", removes_thinking_after_a_cut),
         Check("With no cut, the thinking stays", keeps_thinking_without_a_cut),
     ],
     hints=[
-        "First list the indexes at which a history may start. Results have the role `user` too.",
+        "First list the indexes at which a history may start. A message that holds results also has the "
+        "role `user`, so the role is not enough.",
         "`content` is a string or a list of blocks. A question is a user message with no `tool_result`.",
-        "Take the earliest start that leaves at most `keep` messages. If there is none, take the last start.",
-        "If that start is above 0, build each message again without its thinking blocks. "
+        "Take the smallest of those indexes that leaves at most `keep` messages. If there is none, take the "
+        "largest index.",
+        "If that index is above 0, build each kept message again without its thinking blocks. "
         '`dict(block)["type"]` works for dicts and for the objects of the SDK.',
     ],
     solution=Path(__file__).with_name("trim.py"),
@@ -180,7 +190,8 @@ def expect_uncertain(content: Any) -> None:
     denies = any(DENIAL.search(part) and not UNCERTAIN.search(part) for part in re.split(r"[.;!]", told))
     expect(
         UNCERTAIN.search(told) and not denies,
-        "Say that the tool may have run. If the model believes that it did not, it may repeat a payment.",
+        "Say that the tool may have run. A model that believes that the tool did not run may repeat a "
+        "payment.",
         expected="Interrupted. This call may have run.",
         got=told,
     )
@@ -216,10 +227,10 @@ def expect_closed(trial: Trial, messages: list[Json]) -> None:
     expect(
         sum(bool(blocks_of(message, "tool_result")) for message in after)
         == sum(bool(blocks_of(message, "tool_use")) for message in after),
-        "The results of one reply are spread over several messages. They belong in one.",
+        "The results of one reply are spread over several messages. Put them all in one message.",
     )
     again = repaired(trial, "close_open_calls", closed)
-    expect_equal(again, closed, "A second run changed the history again.")
+    expect_equal(again, closed, "`close_open_calls` changed a history that it had already repaired.")
 
 
 def closes_the_last_call(trial: Trial) -> None:
@@ -254,7 +265,7 @@ def leaves_a_sound_history(trial: Trial) -> None:
         (lookup(trial, 2), "Nothing was open, so nothing should change."),
         (
             [user("Search for tides."), assistant([paused])],
-            "The server finishes an open `server_tool_use`.",
+            "The server finishes an open `server_tool_use` itself, so add no result for it.",
         ),
     ]:
         expect_equal(repaired(trial, "close_open_calls", sound), sound, message)
@@ -266,15 +277,17 @@ take_home_close = Exercise(
     checks=[
         Check("Calls at the very end are answered", closes_the_last_call),
         Check("A call in the middle of a chat is answered", closes_an_old_call),
-        Check("A half-answered batch keeps its real result", closes_half_a_batch),
+        Check("If only some calls of a reply have results, those results are kept", closes_half_a_batch),
         Check("Blocks may be the SDK's objects", reads_sdk_blocks),
         Check("A valid history is not changed", leaves_a_sound_history),
     ],
     hints=[
-        "Write a helper that gives any message's content as a list of dicts. `dict(block)` takes both kinds.",
+        "Write a helper that gives any message's content as a list of dicts. `dict(block)` works for dicts "
+        "and for the SDK's objects.",
         "Collect every `tool_use_id` first. A `tool_use` block whose id is not among them is open.",
-        "Go through the messages, and keep a list of the missing results. If the next message is the user's, "
-        "put them at its start. Otherwise, and at the end of the list, give them a message of their own.",
+        "Go through the messages, and keep a list of the missing results. If the next message is the "
+        "user's, put the missing results at the start of that message. If the next message is the "
+        "assistant's, or there is no next message, put them in a new user message.",
     ],
     solution=Path(__file__).with_name("close_open_calls.py"),
 )

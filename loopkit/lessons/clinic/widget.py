@@ -33,7 +33,7 @@ from loopkit.lessons.clinic.visit import Chat, Turn
 LONGEST_CELL = 120
 QUESTIONS = (
     "Choose the first request that was built wrongly, or the first reply that was handled wrongly.",
-    "What did the code do?",
+    "What did the code do wrong?",
 )
 
 
@@ -90,7 +90,7 @@ def _shorten(text: str) -> str:
 def verdict(patient: Patient, diagnosis: Diagnosis) -> View:
     marks = []
     if diagnosis.place in patient.places:
-        marks.append(note(f"{diagnosis.place} is the place.", "good"))
+        marks.append(note(f"{diagnosis.place} is where the fault starts.", "good"))
     elif diagnosis.place:
         marks.append(note(f"You chose {diagnosis.place.lower()}. The fault starts elsewhere.", "bad"))
     if diagnosis.cause_of == patient.number:
@@ -109,7 +109,7 @@ def verdict(patient: Patient, diagnosis: Diagnosis) -> View:
                 "Taught in": stack(*map(_link, patient.notebooks)),
             }
         ),
-        prose(f"Run `lesson.show_code()` below and repair it. The goal: {patient.goal}."),
+        prose(f"Run `lesson.show_code()` below, and repair the code. The goal: {patient.goal}."),
     )
 
 
@@ -179,7 +179,10 @@ def show_code() -> None:
         fill_cell(patient.source.replace("MAX_CALLS =", numbered))
     else:
         OutputArea(
-            note("The code stays hidden until you give a diagnosis above, or skip. Then run this again.")
+            note(
+                "The code stays hidden until you commit a diagnosis above, or skip the diagnosis. Then run "
+                "this cell again."
+            )
         )
 
 
@@ -192,6 +195,7 @@ def check() -> None:
     else:
         OutputArea(
             note(
-                "Not attempted. Put a patient's code in the cell above, with its `PATIENT` line, and run it."
+                "Not attempted. Run `lesson.show_code()` in the cell above to get a patient's code. Keep "
+                "the line that sets `PATIENT`, and run that code."
             )
         )

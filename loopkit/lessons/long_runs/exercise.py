@@ -29,8 +29,10 @@ CITIES = ["Oslo", "Lima", "Accra", "Cairo", "Quito", "Hanoi", "Perth", "Dakar"]
 THINKING = ("thinking", "redacted_thinking")
 SDK_BLOCKS: dict[str, Any] = {"thinking": ThinkingBlock, "text": TextBlock, "tool_use": ToolUseBlock}
 ADVICE = {
-    "`thinking`": "Remove every thinking block from what you keep, before you count it.",
-    "tool_result": "A result has lost its call. Cut only where a question begins.",
+    "`thinking`": (
+        "Remove every thinking block from the messages that you keep, before you pass them to `count`."
+    ),
+    "tool_result": "You kept a result, but removed its call. Cut only where a question begins.",
 }
 
 
@@ -87,7 +89,9 @@ def expect_cut(trial: Trial, history: list[Any], budget: int, start: int, advice
     expect(kinds.isdisjoint(THINKING), "Remove the blocks of both types: `thinking` and `redacted_thinking`.")
     expect(len(kept) == len(history) - start, advice, expected=outline(history[start:]), got=outline(kept))
     expect_equal(
-        outline(kept), outline(history[start:]), "Keep the newest messages, with all but their thinking."
+        outline(kept),
+        outline(history[start:]),
+        "Keep the newest messages. Remove only their thinking blocks.",
     )
 
 
@@ -106,7 +110,8 @@ def leaves_what_fits(trial: Trial) -> None:
 def trims_to_half(trial: Trial) -> None:
     history = chat(trial)
     advice = (
-        "Keep as many of the newest questions as fit in half of the budget, once their thinking is removed."
+        "Keep as many of the newest questions as fit in half of the budget. Count their messages after you "
+        "remove the thinking blocks."
     )
     two = size_from(history, 16)
     for budget, start in [(2 * two, 16), (2 * two - 2, 20), (2 * size_from(history, 13), 16)]:
@@ -123,7 +128,8 @@ def reads_every_form(trial: Trial) -> None:
     error = attempt_fit(trial, history, budget).error
     expect(
         not isinstance(error, TypeError | AttributeError),
-        "Your loop stores a reply's blocks as SDK objects, and results as dicts. `dict(block)` reads both.",
+        "Your loop stores a reply's blocks as SDK objects, and results as dicts. `dict(block)` gives you a "
+        "dict for either kind.",
     )
     expect_cut(trial, history, budget, 16, "Blocks that are SDK objects should give the same cut as dicts.")
 
@@ -139,13 +145,18 @@ def finds_every_question(trial: Trial) -> None:
 def keeps_the_newest_or_raises(trial: Trial) -> None:
     history = chat(trial)
     newest = size_from(history, 20)
-    advice = "The newest question is over half of the budget, but within the budget. Return it alone."
+    advice = (
+        "The newest question and its messages need more than half of the budget, but they fit in the whole "
+        "budget. Return only those messages."
+    )
     expect(not isinstance(attempt_fit(trial, history, newest).error, ValueError), advice)
     expect_cut(trial, history, newest, 20, advice)
     attempt = attempt_fit(trial, history, newest - 1)
     if not isinstance(attempt.error, ValueError):
         attempt.result()
-        raise Mistake("The newest question alone is over the budget. Raise `ValueError`.")
+        raise Mistake(
+            "The newest question and its messages need more than the whole budget. Raise `ValueError`."
+        )
 
 
 make = Exercise(
@@ -153,14 +164,15 @@ make = Exercise(
     needs=["fit"],
     checks=[
         Check("A history that fits is unchanged", leaves_what_fits),
-        Check("A longer one is trimmed to half of the budget, and accepted", trims_to_half),
+        Check("A longer history is trimmed to half of the budget, and is still valid", trims_to_half),
         Check("Blocks can be SDK objects", reads_every_form),
         Check("A cut is always at a question", finds_every_question),
         Check("The newest question is never dropped", keeps_the_newest_or_raises),
     ],
     hints=[
         "First handle the history that fits. Then remove the thinking from every message.",
-        "List the places where a question begins. Try them from the oldest, and stop at the first that fits.",
+        "List the indexes of the questions. For each index, oldest first, count the messages from there to "
+        "the end. Stop at the first index where they fit.",
         '`{**message, "content": kept}` makes a new message. A `content` that is a string has no blocks.',
     ],
     solution=Path(__file__).with_name("solution.py"),

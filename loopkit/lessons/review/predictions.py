@@ -35,13 +35,18 @@ ending_rule = PredictionSpec(
     rests_on=["API", "staged"],
     judge=the_only_one(all),
     explanation=(
-        "Only `end_turn` says that the model has finished. Each other rule works on two of the three runs, "
-        "so it can pass your tests. The third run paused during a search: that reply has text, has no call "
-        "for you, and is not an answer. See notebooks 9 and 13."
+        "Only `end_turn` says that the model has finished. Each of the other rules works on two of the "
+        "three runs, so your tests might not find its fault. The third run paused during a search. The "
+        "paused reply has text, has no call for you, and is not an answer. See notebooks 9 and 13."
     ),
     misconceptions={
-        "phrase": "A model can leave the phrase out, or write it while it is still making calls.",
-        "not tool_use": "There are six more stop reasons. An agent that searches can get `pause_turn`.",
+        "phrase": (
+            "A model can leave the phrase out. It can also write the phrase in a reply that still has calls."
+        ),
+        "not tool_use": (
+            "There are six other stop reasons, and not all of them mean an answer. An agent that searches "
+            "can get `pause_turn`."
+        ),
         "no call": "A paused, refused or cut-off reply can also have text and no call.",
     },
     sources=STOP_REASONS,
@@ -71,10 +76,13 @@ forgotten_number = PredictionSpec(
 )
 
 ORDER_IS_FREE = "Results are matched to calls by id, so they can be in any order."
-EMPTY_IS_ALLOWED = "Only a result with `is_error` needs content, although “No match” tells the model more."
+EMPTY_IS_ALLOWED = (
+    "The API accepts an empty result, unless it has `is_error`. Still, “No match” tells the model more than "
+    "empty text."
+)
 
 three_results = PredictionSpec(
-    question="You answer three calls in four ways. Which two does the API reject?",
+    question="`ways` holds four ways to answer three calls. Which two ways does the API reject?",
     options={
         "`omitted` and `note first`": ("omitted", "note first"),
         "`omitted` and `empty text`": ("omitted", "empty text"),
@@ -86,7 +94,7 @@ three_results = PredictionSpec(
     judge=lambda seen: tuple(name for name, outcome in seen.value.items() if is_rejection(outcome)),
     explanation=(
         "Every call needs a result, even one that found nothing. The results must also come first in their "
-        "message: after a note, they count as missing. See notebooks 6 and 8."
+        "message. If text comes before them, the API reports them as missing. See notebooks 6 and 8."
     ),
     misconceptions={
         ("reversed", "note first"): ORDER_IS_FREE,
@@ -96,10 +104,12 @@ three_results = PredictionSpec(
     sources=TOOL_CALLS,
 )
 
-TURN_IS_OPEN = "A user message ends the turn while a search has no result, and the API rejects that."
+TURN_IS_OPEN = (
+    "The paused reply has a search with no result yet. The API rejects a user message after such a reply."
+)
 
 after_pause = PredictionSpec(
-    question="The reply stops with `pause_turn`. Which follow-up gets a complete answer?",
+    question="The reply stops with `pause_turn`. What do you send next to get a complete answer?",
     options={
         "The last question, then the paused reply": "question",
         "The whole chat, then the paused reply": "chat",
@@ -110,12 +120,15 @@ after_pause = PredictionSpec(
     rests_on=["API", "staged"],
     judge=the_only_one(lambda answer: "Ada" in answer),
     explanation=(
-        "The server's own loop reached its cap. Append the paused reply unchanged, keep the tools, and send "
-        "the whole history again. The server then finishes its search, and the model continues. See "
-        "notebook 13."
+        "The server's own loop reached its cap. Append the paused reply unchanged. Then send the whole "
+        "history again, with the same tools. The server then finishes its search, and the model continues. "
+        "See notebook 13."
     ),
     misconceptions={
-        "question": "The searches do continue, but the server stored nothing. The earlier turns are lost.",
+        "question": (
+            "The searches do continue, but the server stored nothing. The model does not get the earlier "
+            "turns, so it does not know the name."
+        ),
         "question, go on": f"{TURN_IS_OPEN} This list also loses the earlier turns.",
         "chat, go on": TURN_IS_OPEN,
     },
@@ -134,15 +147,23 @@ empty_reply = PredictionSpec(
     rests_on=["staged"],
     judge=the_only_one(bool),
     explanation=(
-        "Text directly after a result can teach the model that the user speaks next, so it ends its turn. "
-        "Send the results alone. See notebooks 6 and 9."
+        "Text directly after a result can teach the model that the user always writes something after a "
+        "result. The model then ends its turn, to wait for the user. Send the results with no text after "
+        "them. See notebooks 6 and 9."
     ),
     misconceptions={
-        "limit": "A reply that reaches the limit stops with `max_tokens`. These stopped with `end_turn`.",
-        "fallback": "That is for the stop reason `refusal`. Another model would get the same history.",
+        "limit": (
+            "A reply that reaches the limit stops with `max_tokens`. These replies stopped with `end_turn`."
+        ),
+        "fallback": (
+            "A fallback model is for the stop reason `refusal`. Another model would get the same history."
+        ),
         "again": "The model has decided that its turn is over, and the request has not changed.",
     },
-    evidence="The documentation names this cause. The staged model does it always, and a real one sometimes.",
+    evidence=(
+        "The documentation names this cause. After such text, the staged model always gives an empty reply. "
+        "A real model does so only sometimes."
+    ),
     sources=STOP_REASONS,
 )
 
@@ -158,13 +179,17 @@ two_kinds_of_tool = PredictionSpec(
     rests_on=["API", "staged"],
     judge=the_only_one(lambda outcome: not is_rejection(outcome)),
     explanation=(
-        "The API runs a `server_tool_use` block, and here its result is already in the reply. Your code "
-        "runs a `tool_use` block. Send the whole reply back, and answer only your own calls. See notebook 13."
+        "The web search is a `server_tool_use` block. The API runs it, and its result is already in this "
+        "reply. The order lookup is a `tool_use` block, which your code must run. Send the whole reply "
+        "back, and answer only your own calls. See notebook 13."
     ),
     misconceptions={
         "search": "The search already has its result, and your own call is left without one.",
-        "both": "The API answered its own call. Your result for it matches no `tool_use`.",
-        "neither": "The API cannot run your code. It stopped with `tool_use`, and is waiting for you.",
+        "both": "The API answered its own call. Your result for the search matches no `tool_use` block.",
+        "neither": (
+            "The API cannot run your code. The reply stopped with `tool_use`, so you must send the result "
+            "of the lookup."
+        ),
     },
     sources=SERVER_TOOLS,
 )
@@ -181,12 +206,14 @@ agent_sdk = PredictionSpec(
     judge=lambda _: "ending",
     explanation=(
         "The Agent SDK sends the requests, runs the tools and keeps the history. But a run can still end at "
-        "a limit or with a refusal. Read the `subtype` and `stop_reason` of its `ResultMessage` before you "
-        "use the `result`. See the end of the capstone."
+        "a limit or with a refusal. Each run ends with a `ResultMessage`. Read that message's `subtype` and "
+        "`stop_reason` before you use the answer in its `result` field. See the end of the capstone."
     ),
     misconceptions={
-        "history": "The SDK keeps the history in a session, which you can resume.",
-        "tools": "It has built-in tools for files and the shell, such as `Read`, `Edit` and `Bash`.",
+        "history": "The Agent SDK keeps the history in a session, which you can resume.",
+        "tools": (
+            "The Agent SDK has built-in tools for files and the shell, such as `Read`, `Edit` and `Bash`."
+        ),
         "requests": "`query()` runs the whole loop, until the model stops calling tools.",
     },
     evidence="No code was run. The answer comes from the Agent SDK's documentation.",
@@ -194,7 +221,7 @@ agent_sdk = PredictionSpec(
 )
 
 blank_records = PredictionSpec(
-    question="A safety policy stopped two of four replies. Which of these checks finds both?",
+    question="A safety policy stopped two of four replies. Which of these checks finds both stopped replies?",
     options={
         "`stop_details` has a value": "details",
         "The SDK raises an exception": "exception",
@@ -205,14 +232,18 @@ blank_records = PredictionSpec(
     rests_on=["API", "staged"],
     judge=the_only_one(lambda count: count == 2),
     explanation=(
-        "A refusal is a 200. Its `stop_reason` is `refusal`, which is the field to branch on, and "
-        "`stop_details` gives the category. Discard its text. Then try a fallback model, or pass the "
-        "document to a person. See notebook 14."
+        "A refusal has the status 200. Only a refusal has `stop_details`, so that check finds both replies. "
+        'In your own loop, test for `stop_reason == "refusal"`, and read `stop_details` for the category. '
+        "Discard the text of a refused reply. Then try a fallback model, or pass the document to a person. "
+        "See notebook 14."
     ),
     misconceptions={
         "exception": "The request succeeded, so the status is 200 and the SDK raises nothing.",
         "is_error": "`is_error` is a field that you send about a tool. The API does not use it in a refusal.",
-        "empty": "That finds a refusal before any output. The other one kept its first words.",
+        "empty": (
+            "That check finds only a refusal that comes before any text. One of these two refusals came "
+            "after the first words."
+        ),
     },
     sources={"Refusals and fallback": DOCS + "build-with-claude/refusals-and-fallback"},
 )
@@ -230,13 +261,19 @@ new_system_prompt = PredictionSpec(
     judge=the_only_one(lambda outcome: not is_rejection(outcome)),
     explanation=(
         "On current models, a thinking block is valid only with the same `system`, tools and earlier "
-        "messages. If you change any of those, or trim the history, remove all the thinking too. To keep "
-        "the thinking, let saved chats use their old prompt. See notebook 15."
+        "messages. If you change any of those, or trim the history, remove all the thinking blocks too. To "
+        "keep the thinking blocks, let saved chats use their old prompt. See notebook 15."
     ),
     misconceptions={
-        "trim": "That is one more change to what came before the thinking that remains.",
+        "trim": (
+            "A thinking block remains, and `system` is still different. Now the messages before that block "
+            "are different too."
+        ),
         "both": "The prompt must be the same as before. Adding to it is also a change.",
-        "text": "Text is not signed, so it is not the cause. Removing it changes the history even more.",
+        "text": (
+            "A text block has no signature, so it is not the cause. Removing text blocks changes the "
+            "history even more."
+        ),
     },
     sources={
         "Changing instructions": DOCS + "build-with-claude/preserved-thinking/change-tools-or-instructions"

@@ -66,7 +66,9 @@ def streams_a_reply(trial: Trial) -> None:
     expect_equal(len(sent.exchanges), 1, "A stream that works needs one request.")
     request = sent.exchanges[0].request
     expect(request.get("stream"), "The request was not streamed. Use `client.messages.stream`.")
-    expect_equal({key: request.get(key) for key in REQUEST}, REQUEST, "Pass all of `request` on.")
+    expect_equal(
+        {key: request.get(key) for key in REQUEST}, REQUEST, "Pass every argument in `request` to the API."
+    )
     expect_equal(
         "".join(sent.shown), text, "`show` should get each piece of the text once, and nothing else."
     )
@@ -86,7 +88,10 @@ def expect_recovery(trial: Trial, broken: Scenario, advice: str) -> Sent:
 
 
 def retries_an_error_event(trial: Trial) -> None:
-    advice = "After an `error` event, send the request again. The SDK raises a plain `APIStatusError` for it."
+    advice = (
+        "After an `error` event, send the request again. The SDK raises `APIStatusError` for that event, "
+        "not `OverloadedError`."
+    )
     expect_recovery(trial, scenarios.stream_error(*REFUND_REPLY), advice)
 
 
@@ -96,7 +101,10 @@ def retries_a_broken_connection(trial: Trial) -> None:
 
 
 def retries_an_early_end(trial: Trial) -> None:
-    advice = "The stream ended early with no exception. With no `message_stop`, send the request again."
+    advice = (
+        "The stream ended early with no exception. If the stop reason is `None`, or no `message_stop` "
+        "arrived, send the request again."
+    )
     for place in ({}, {"whole": True}, {"in_text": True}):
         expect_recovery(trial, scenarios.stream_ends_early(*REFUND_REPLY, **place), advice)
 
@@ -106,11 +114,14 @@ def announces_and_waits(trial: Trial) -> None:
         sent = expect_recovery(trial, failure(*REFUND_REPLY), "Send the request again after a broken stream.")
         parts = "".join(sent.shown).split(NOTICE)
         expect(
-            len(parts) == 2, "Call `show(RESTART)` once before each new attempt, or the text appears twice."
+            len(parts) == 2,
+            "Call `show(RESTART)` once before each new attempt. It tells the user why the text appears "
+            "twice.",
         )
         expect(
             all(str(REFUND_REPLY[0]) in part for part in parts),
-            "The text of each attempt should be shown as it arrives, with `RESTART` between the two.",
+            "The text of each attempt should be shown as it arrives, with `RESTART` between the two "
+            "attempts.",
         )
         expect(sent.exchanges[0].waited > 0, "Wait with `time.sleep` before you send the request again.")
 
@@ -120,7 +131,9 @@ def gives_up(trial: Trial) -> None:
         sent = send(trial, then=failure(*REFUND_REPLY))
         expect_equal(len(sent.exchanges), 3, "Every stream broke. Make three attempts in all.")
         expect(
-            sent.attempt.error, "After the third broken stream, raise. The loop would use what you return."
+            sent.attempt.error,
+            "After the third broken stream, raise an exception. The loop would treat any value that you "
+            "return as a whole reply.",
         )
 
 
@@ -134,17 +147,17 @@ def leaves_the_rest_alone(trial: Trial) -> None:
         expect_equal(
             len(sent.exchanges),
             requests,
-            "This request failed before its stream opened, so the SDK has made any retry that can help. Put "
-            "your `try` inside the `with`.",
+            "This request failed before its stream opened, so the SDK has already retried it if a retry "
+            "could help. Put your `try` inside the `with`.",
         )
         expect(
-            isinstance(sent.attempt.error, APIError), "Let the SDK's exception through when no stream opens."
+            isinstance(sent.attempt.error, APIError), "If no stream opens, do not catch the SDK's exception."
         )
     sent = send(trial, then=WHOLE, max_tokens=5)
     expect(
         len(sent.exchanges) == 1 and sent.reply().stop_reason == "max_tokens",
-        "A reply that stops with `max_tokens` came in a whole stream. Return it: the loop has a branch for "
-        "it.",
+        "A reply that stops with `max_tokens` came in a whole stream. Return that reply, because the loop "
+        "has a branch for `max_tokens`.",
     )
 
 
@@ -153,18 +166,19 @@ make = Exercise(
     needs=["send"],
     checks=[
         Check("Text is shown in pieces, and the whole reply comes back", streams_a_reply),
-        Check("An error event is retried", retries_an_error_event),
-        Check("A broken connection is retried", retries_a_broken_connection),
-        Check("A stream that ends early is retried", retries_an_early_end),
-        Check("A new attempt comes after a notice and a wait", announces_and_waits),
-        Check("Three broken streams raise", gives_up),
+        Check("After an error event, the request is sent again", retries_an_error_event),
+        Check("After a broken connection, the request is sent again", retries_a_broken_connection),
+        Check("After a stream ends early, the request is sent again", retries_an_early_end),
+        Check("Before a new attempt, `send` shows `RESTART` and waits", announces_and_waits),
+        Check("After three broken streams, `send` raises an exception", gives_up),
         Check("Other errors and stop reasons are left to the loop", leaves_the_rest_alone),
     ],
     hints=[
         "Nest these, in this order: `for attempt in range(3)`, `with`, `try`, and `for event in stream`.",
-        "Return in one place only: at the `message_stop` event. Every other ending leads to the next "
+        "One way is to return only at the `message_stop` event. Every other ending leads to the next "
         "attempt.",
-        "`anthropic.APIError` covers an error event and a broken connection. Raise after the outer `for`.",
+        "`except anthropic.APIError` catches both an error event and a broken connection. Raise your own "
+        "exception after the outer `for`.",
     ],
     solution=Path(__file__).with_name("solution.py"),
 )

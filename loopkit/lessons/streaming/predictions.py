@@ -24,13 +24,13 @@ overload_in_a_stream = PredictionSpec(
     judge=requests_and_escape,
     explanation=(
         "The status, 200, was sent before the first event. The SDK uses the status to choose an exception's "
-        "class and to decide on a retry. So the `error` event becomes a plain `APIStatusError` with "
-        "`status_code` 200, and nothing is retried.\n\n"
+        "class, and to decide whether to retry. The status 200 has no class of its own. So for the `error` "
+        "event, the SDK raises the general `APIStatusError`, with `status_code` 200. It does not retry.\n\n"
         "Catch `APIError` while you read a stream, and send the request again yourself. The kind of failure "
         "is in `error.type`."
     ),
     misconceptions={
-        (3, False): "That is what a 529 does. This response already had the status 200.",
+        (3, False): "That happens when the status is 529. This response already had the status 200.",
         (1, False): "`OverloadedError` is the class for the status 529, and this status is 200.",
         (3, True): "The SDK retries only until a 200 arrives. Your code has already used some of this reply.",
     },
@@ -59,16 +59,24 @@ early_end_in_a_call = PredictionSpec(
     rests_on=["SDK", "staged"],
     judge=fate_of_the_half_call,
     explanation=(
-        "The SDK builds the message from the events that arrived, and does not check that the last one came. "
-        "It keeps each argument that was complete. This tool requires only `order`, so the call fits its "
-        "schema. With no `amount`, the tool would refund the whole price instead of $5.\n\n"
-        "The stop reason is `None`, because `message_delta` never arrived. Use a reply only after its "
-        "`message_stop` event."
+        "The SDK builds the message from the events that arrived, and does not check that the stream was "
+        "complete. It keeps each argument that was complete. This tool requires only `order`, so the call "
+        "fits its schema. With no `amount`, the tool would refund the whole price instead of $5.\n\n"
+        "The stop reason is `None`, because `message_delta` never arrived. Only `message_stop` follows that "
+        "event. Use a reply only if it has a stop reason, or its `message_stop` has arrived."
     ),
     misconceptions={
-        "connection": "A broken connection raises that. This response was closed in the normal way.",
-        "json": "The SDK parses unfinished JSON on purpose, so that a program can show it as it arrives.",
-        "no call": "The block was added at `content_block_start`, and nothing removes it.",
+        "connection": (
+            "The SDK raises that error when the connection breaks. This response was closed in the normal "
+            "way."
+        ),
+        "json": (
+            "The SDK parses unfinished JSON on purpose, so that a program can show the arguments as they "
+            "arrive."
+        ),
+        "no call": (
+            "The SDK added the call to the message at `content_block_start`, and nothing removes the call."
+        ),
     },
     evidence=EVIDENCE,
     sources=SOURCES,
@@ -79,13 +87,13 @@ CARDS = [
     Card(
         ["streaming.1"],
         "The API is overloaded in the middle of a stream. What does the SDK raise, and does it retry?",
-        "A plain `APIStatusError` with the status 200, which `except OverloadedError` misses. It does not "
+        "`APIStatusError` with the status 200. `except OverloadedError` does not catch it. The SDK does not "
         "retry.",
     ),
     Card(
         ["streaming.2"],
         "A stream ended with no exception. How do you know that the reply is whole?",
-        "Its `message_stop` event arrived. After an early end, the stop reason is `None`, and a call may "
-        "lack arguments.",
+        "It has a stop reason, or its `message_stop` event arrived. After an early end, both are missing, "
+        "and a call may lack arguments.",
     ),
 ]

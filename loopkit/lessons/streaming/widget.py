@@ -79,5 +79,5 @@ def one_stream(failure: str, place: str) -> View:
 def investigate() -> None:
     failures = [NO_FAILURE, BEFORE_THE_STREAM, *FAILURES]
     explore(
-        one_stream, failure=choice("Staged failure", failures), place=choice("A stream fails", list(PLACES))
+        one_stream, failure=choice("Staged failure", failures), place=choice("Where it fails", list(PLACES))
     )
