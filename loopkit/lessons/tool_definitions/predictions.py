@@ -68,8 +68,9 @@ amount_over_maximum = PredictionSpec(
         "raises": "The SDK sends your schema to the API. It does not use it to check the reply.",
     },
     evidence=(
-        "The wrong call is staged, because a live model makes this mistake only sometimes. A tool with "
-        '`"strict": true` has its types enforced, but the API rejects `maximum` in its schema.'
+        "The wrong call is staged, because a live model makes this mistake only sometimes. Notebook 10 "
+        "shows the option `strict`, which makes the API enforce the types in a schema. With that option, "
+        "the API rejects a schema that has `maximum`."
     ),
     sources={
         "Defining tools": DOCS + "agents-and-tools/tool-use/define-tools",
