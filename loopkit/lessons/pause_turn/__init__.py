@@ -1,5 +1,5 @@
 from loopkit.lessons.pause_turn.exercise import make
-from loopkit.lessons.pause_turn.predictions import follow_up_to_a_pause, new_list_after_a_pause, what_resumes
+from loopkit.lessons.pause_turn.predictions import follow_up_to_a_pause, new_list_after_a_pause
 from loopkit.lessons.pause_turn.staging import three_part_answer
 from loopkit.lessons.pause_turn.widget import investigate
 
@@ -9,5 +9,4 @@ __all__ = [
     "make",
     "new_list_after_a_pause",
     "three_part_answer",
-    "what_resumes",
 ]

@@ -1,5 +1,3 @@
-from anthropic.types import Message, MessageParam
-
 from loopkit.kit import Card, Observation, PredictionSpec
 from loopkit.lessons import DOCS
 
@@ -41,11 +39,6 @@ follow_up_to_a_pause = PredictionSpec(
     },
     sources=SOURCES,
 )
-
-
-def what_resumes(paused: Message) -> list[MessageParam]:
-    """The first prediction's answer, which the second one's cell needs and must not show."""
-    return [{"role": "assistant", "content": paused.content}]
 
 
 def fate_of_the_name(seen: Observation) -> str | None:
