@@ -62,8 +62,9 @@ early_end_in_a_call = PredictionSpec(
         "The SDK builds the message from the events that arrived, and does not check that the stream was "
         "complete. It keeps each argument that was complete. This tool requires only `order`, so the call "
         "fits its schema. With no `amount`, the tool would refund the whole price instead of $5.\n\n"
-        "The stop reason is `None`, because `message_delta` never arrived. Only `message_stop` follows that "
-        "event. Use a reply only if it has a stop reason, or its `message_stop` has arrived."
+        "The stop reason is `None`, because `message_delta` never arrived. The last event, "
+        "`message_stop`, did not arrive either. Use a reply only if it has a stop reason, or its "
+        "`message_stop` has arrived."
     ),
     misconceptions={
         "connection": (
