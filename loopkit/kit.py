@@ -19,7 +19,7 @@ from loopkit.primm.exercises.checking import (
 from loopkit.primm.exercises.exercise import Exercise, fill_cell, kernel_history
 from loopkit.primm.exercises.time_limit import TimeLimit
 from loopkit.primm.flashcards import Card, offer_export, study
-from loopkit.primm.kernel import is_teaching, learner_store, shell
+from loopkit.primm.kernel import can_overlap, is_teaching, learner_store, shell
 from loopkit.primm.predictions.form import commit_or_skip
 from loopkit.primm.predictions.notes import Observation, PredictionSpec
 from loopkit.primm.views.elements import (

@@ -1,6 +1,7 @@
 """What loopkit asks the Jupyter kernel: which cell is running, and whether a learner or a class runs it."""
 
 import os
+import sys
 from typing import Any
 
 from IPython.core.getipython import get_ipython
@@ -31,6 +32,11 @@ def has_learner() -> bool:
 def cell_id() -> str:
     """JupyterLab sends the id of the running cell. Headless runners do not, so its code stands in."""
     return str(shell().kernel.get_parent().get("metadata", {}).get("cellId") or running_cell().get("code"))
+
+
+def can_overlap() -> bool:
+    """Whether threads run at the same time. In some browsers they cannot."""
+    return "pyodide.ffi" not in sys.modules or bool(sys.modules["pyodide.ffi"].can_run_sync())
 
 
 def is_teaching() -> bool:

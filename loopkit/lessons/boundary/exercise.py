@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from loopkit.kit import Attempt, Check, Exercise, Json, Trial, expect, expect_equal
+from loopkit.kit import Attempt, Check, Exercise, Json, Trial, can_overlap, expect, expect_equal
 from loopkit.lessons.boundary.staging import REFUND_TOOL
 
 VALID: Json = {"order": "A-104", "amount": 5}
@@ -95,6 +95,8 @@ def asks_first(trial: Trial) -> None:
 
 
 def gives_up_in_time(trial: Trial) -> None:
+    if not can_overlap():  # In such a browser, no code can stop waiting for a handler.
+        return
     released, finished = threading.Event(), threading.Event()
 
     def slow(**_: Any) -> None:

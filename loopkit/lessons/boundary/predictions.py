@@ -50,6 +50,7 @@ waiting_for_a_slow_handler = PredictionSpec(
         '"paid", then "gave up"': ("paid", "gave up"),
         'Only "paid"': ("paid",),
     },
+    needs_overlap=True,
     topic="boundary.2",
     explanation=(
         "`future.result` raises after 0.1 seconds, but Python cannot stop a thread. The `with` block does "

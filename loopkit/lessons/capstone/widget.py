@@ -28,7 +28,10 @@ def run_gauntlet(script: Path, *options: str) -> Json:
         return {"error": f"{script.name} cannot be written or read ({error.strerror})."}
     gauntlet = [sys.executable, "-m", "loopkit", "gauntlet", "--json", "--timeout", "60", "--call", CALL]
     program = [sys.executable, "-B", str(GUARD), script.name]
-    done = subprocess.run([*gauntlet, *options, "--", *program], cwd=script.parent, capture_output=True)
+    try:
+        done = subprocess.run([*gauntlet, *options, "--", *program], cwd=script.parent, capture_output=True)
+    except OSError as error:
+        return {"error": str(error)}
     return dict(json.loads(done.stdout)) if done.stdout else {"error": done.stderr.decode(errors="replace")}
 
 

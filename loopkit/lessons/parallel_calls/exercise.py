@@ -4,7 +4,7 @@ from pathlib import Path
 
 from anthropic.types import ToolUseBlock
 
-from loopkit.kit import Exercise, Trial, blocks_of, expect, expect_equal, say
+from loopkit.kit import Exercise, Trial, blocks_of, can_overlap, expect, expect_equal, say
 from loopkit.lessons.loop_checks import lookups, new_answer, new_keys, run_loop, taught_in, text_in
 from loopkit.lessons.the_loop.exercise import make as previous
 
@@ -23,13 +23,15 @@ class SlowFirstCall:
 
     def __init__(self, keys: list[str]) -> None:
         self.slow, self.unfinished, self.overlapped = keys[0], set(keys[1:]), False
+        self.caller = threading.get_ident()
 
     def __call__(self, key: str) -> str:
         if key == self.slow:
             for _ in range(WAITS):
                 if self.unfinished:
                     time.sleep(WAIT_SECONDS)
-            self.overlapped = not self.unfinished
+            # Where a browser cannot overlap threads, it is enough that the handler was given one.
+            self.overlapped = not self.unfinished if can_overlap() else threading.get_ident() != self.caller
         self.unfinished.discard(key)
         return f"Found {key}."
 

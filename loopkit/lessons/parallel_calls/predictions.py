@@ -53,6 +53,7 @@ results_as_completed = PredictionSpec(
         "A 400 about a mismatched id": "rejected",
         "An answer with both cities right": "right",
     },
+    needs_overlap=True,
     topic="08.2",
     rests_on=["API"],
     judge=cities_in_the_answer,

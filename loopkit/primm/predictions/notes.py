@@ -30,6 +30,7 @@ class Notes:
     sources: Mapping[str, str] = field(default_factory=dict)  # title and address
     evidence: str = ""  # how well this is known, shown in a fold
     topic: str = ""  # a lasting name, which ties a flashcard to this prediction
+    needs_overlap: bool = False  # its result depends on threads that run at the same time
 
 
 @dataclass(frozen=True, kw_only=True)

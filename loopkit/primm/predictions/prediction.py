@@ -8,7 +8,7 @@ from ipywidgets import Widget
 
 from loopkit.client.log import recording
 from loopkit.client.settings import PlainError
-from loopkit.primm.kernel import learner_store
+from loopkit.primm.kernel import can_overlap, learner_store
 from loopkit.primm.predictions import reveals
 from loopkit.primm.predictions.form import answer_form
 from loopkit.primm.predictions.held_output import HeldOutput
@@ -47,7 +47,9 @@ class Prediction:
             return False
         self.seen = Observation(self.value, error if isinstance(error, Exception) else None, list(self.log))
         self.has_result = bool(self.has_observed or error or self.notes.judge)
-        self.happened = what_happened(self.options, self.seen, self.notes) if self.has_result else None
+        self.is_fair = can_overlap() or not self.notes.needs_overlap
+        is_judged = self.has_result and self.is_fair
+        self.happened = what_happened(self.options, self.seen, self.notes) if is_judged else None
         if isinstance(error, NameError) and self.happened is None:
             return False  # An earlier cell has not run. That should not cost the learner their first answer.
         self.above = OutputArea()
