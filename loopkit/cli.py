@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -33,9 +34,10 @@ def lab(
 ) -> None:
     """Copy the notebooks to DIR (./workbook by default) and open JupyterLab where you stopped.
 
-    Run again, it upgrades the notebooks and keeps your own cells. Options such as --no-browser and
-    --port=8890 go to JupyterLab.
+    Run again, it upgrades the notebooks and keeps your own cells. DIR can also be the zip file from
+    "Download my work" in a browser. Options such as --no-browser and --port=8890 go to JupyterLab.
     """
+    from loopkit.workbook.archive import unpack
     from loopkit.workbook.copies import refresh
     from loopkit.workbook.lab import folder_and_options, open_lab
 
@@ -44,6 +46,7 @@ def lab(
     folder, options = folder_and_options(arguments)
     with ExitStack() as while_open:
         with plain_errors():
+            folder = unpack(folder) if folder.suffix.lower() == ".zip" and not folder.is_dir() else folder
             click.echo(refresh(folder))
             if teach or phones:
                 from loopkit.classroom import server
@@ -53,6 +56,21 @@ def lab(
                 click.echo(while_open.enter_context(server.hosted_class(folder, host, phone_port)))
                 options = [*server.JUPYTER_OPTIONS, *options]
         open_lab(folder, options)
+
+
+@main.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path), metavar="DIR")
+def site(folder: Path) -> None:
+    """Build the workbook in DIR as a static site, which runs in a browser with nothing installed."""
+    if not all(map(find_spec, ["jupyterlite_pyodide_kernel", "uv"])):
+        raise click.ClickException(
+            'This needs the `site` extra. In your clone, run: pip install -e ".[site]"'
+        )
+    from loopkit.site.build import build_site
+
+    click.echo("Building the site. This takes about a minute.")
+    with plain_errors():
+        click.echo(build_site(folder))
 
 
 @main.command()

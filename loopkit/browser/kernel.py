@@ -1,0 +1,150 @@
+"""Fits JupyterLite's kernel and the kit to each other."""
+
+import builtins
+import math
+import os
+import sqlite3
+import subprocess
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from itertools import count
+from pathlib import Path
+from typing import Any, NoReturn
+
+import httpx2
+from pyodide.ffi import jsnull
+from pyodide_kernel.comm import Comm
+
+from loopkit.browser import deadline, threads
+from loopkit.client import connection
+from loopkit.client.settings import PlainError
+from loopkit.primm.exercises.time_limit import TOO_SLOW, Runaway, TimeLimit
+from loopkit.primm.kernel import shell
+from loopkit.primm.views.elements import note
+from loopkit.primm.views.output_area import OutputArea
+from loopkit.primm.views.tracebacks import own_lines
+from loopkit.progress import store
+
+SECONDS_FOR_A_CHECK = 10.0  # Python is about half as fast here.
+MOST_WRITES = 20_000  # Each is a message to the page, which freezes under a flood of them.
+NO_OVERLAP = (
+    "This browser cannot run threads at the same time, so they ran one after another. The times and the "
+    "order can differ from the text, and no check or prediction counts that against you. A current "
+    "Chrome, Edge or Firefox can run them."
+)
+
+_writes = count()
+
+
+class NotInTheBrowser(PlainError, OSError):
+    """Something that a page cannot do."""
+
+
+def _refuse(what: str) -> Callable[..., NoReturn]:
+    def refusal(*_: object, **__: object) -> NoReturn:
+        raise NotInTheBrowser(f"{what} needs the installed workbook: it cannot run in a browser.")
+
+    return refusal
+
+
+def adapt() -> None:
+    ipython, comms = shell(), shell().kernel.comm_manager
+    replacements: list[tuple[Any, str, object]] = [
+        (connection, "_live", _refuse("Live mode")),
+        (httpx2.HTTPTransport, "__init__", _refuse("A client for the real API")),
+        (httpx2.AsyncHTTPTransport, "__init__", _refuse("A client for the real API")),
+        (subprocess.Popen, "__init__", _refuse("Running a command")),
+        (os, "system", _refuse("Running a command")),
+        (ipython, "system", _refuse("Running a command")),
+        (ipython, "getoutput", _refuse("Running a command")),
+        (ipython, "set_next_input", _set_next_input),
+        (ipython.Completer, "use_jedi", False),
+        (comms, "comm_msg", _with_new_limits(comms.comm_msg)),
+        (ipython.kernel, "run", _with_new_limits(ipython.kernel.run)),
+        (Comm, "publish_msg", _with_nulls(Comm.publish_msg)),
+        (type(sys.stdout), "write", _limited(type(sys.stdout).write)),
+        (TimeLimit, "run", _run_with_deadline),
+        (Runaway, "__del__", lambda _: None),
+        (store, "_connect", _connect_to_copy),
+    ]
+    for owner, name, replacement in replacements:
+        setattr(owner, name, replacement)
+    ipython.events.register("pre_run_cell", _give_time_for_input)
+    ipython.events.register("post_run_cell", _say_if_nothing_overlapped)
+    threads.install()
+    deadline.watch_the_learners_code()
+
+
+def _with_new_limits(handle: Callable[..., Any]) -> Callable[..., Any]:
+    def handle_message(*arguments: Any) -> Any:
+        global _writes
+        _writes = count()
+        deadline.restart()
+        threads.without_overlap.clear()
+        return handle(*arguments)
+
+    return handle_message
+
+
+def _set_next_input(text: str, replace: bool = False) -> None:
+    shell().payload_manager.write_payload({"source": "set_next_input", "text": text, "replace": replace})
+
+
+def _give_time_for_input(_: object) -> None:
+    """JupyterLite sets `input` anew for each cell."""
+    builtins.input = deadline.within(math.inf)(builtins.input)
+
+
+def _with_nulls(publish: Callable[..., None]) -> Callable[..., None]:
+    """JupyterLite drops a None, so a control that is cleared would still show its choice."""
+
+    def publish_state(comm: object, kind: str, data: Any = None, **options: Any) -> None:
+        if data and "state" in data:
+            data = data | {"state": {k: jsnull if v is None else v for k, v in data["state"].items()}}
+        publish(comm, kind, data, **options)
+
+    return publish_state
+
+
+def _limited(write: Callable[[Any, str], object]) -> Callable[[Any, str], int]:
+    def limited_write(stream: Any, text: str) -> int:
+        if next(_writes) == MOST_WRITES:
+            raise deadline.Stopped("This cell printed too much. Does a loop never end?")
+        write(stream, text)
+        return len(text)
+
+    return limited_write
+
+
+def _say_if_nothing_overlapped(_: object) -> None:
+    deadline.restart()
+    if threads.without_overlap:
+        OutputArea(note(NO_OVERLAP, "warn"))
+
+
+def _run_with_deadline(limit: TimeLimit, work: Callable[[], None]) -> None:
+    try:
+        with deadline.within(SECONDS_FOR_A_CHECK):
+            work()
+    except BaseException as error:
+        limit.error = error
+    if isinstance(limit.error, deadline.Stopped) and not limit.reason:
+        limit.reason, limit.timed_out = TOO_SLOW.format(SECONDS_FOR_A_CHECK), True
+        limit.place = "\n".join(own_lines(traceback.walk_tb(limit.error.__traceback__), limit.module))
+
+
+@contextmanager
+def _connect_to_copy(path: Path | str) -> Iterator[Any]:
+    """SQLite needs more of a file than the browser's drive offers, so the file is read and replaced whole."""
+    before = path.read_bytes() if isinstance(path, Path) and path.exists() else b""
+    with closing(sqlite3.Connection(":memory:", isolation_level=None)) as db:
+        copy: Any = db
+        if before:
+            copy.deserialize(before)
+        yield db
+        if isinstance(path, Path) and db.total_changes:
+            draft = path.with_suffix(".draft")
+            draft.write_bytes(copy.serialize())
+            draft.replace(path)

@@ -1,0 +1,25 @@
+"""What the page asks of a kernel: to upgrade the learner's workbook, and to pack it."""
+
+import base64
+import time
+from pathlib import Path
+
+from loopkit.browser.deadline import DRIVE
+from loopkit.workbook.archive import pack
+from loopkit.workbook.copies import BACKUPS, refresh
+
+
+def upgrade_workbook() -> str:
+    lines = refresh(Path(DRIVE)).splitlines()
+    if problems := [line for line in lines if line.startswith("Not ")]:
+        return " ".join(problems)
+    if any(line.startswith("Upgraded") for line in lines):
+        return (
+            f"The notebooks have a new version. Your cells are kept, and the previous files are in {BACKUPS}."
+        )
+    return ""
+
+
+def pack_workbook() -> str:
+    """The file's name, a space, and its content."""
+    return f"loop-by-hand-{time.strftime('%Y-%m-%d-%H%M')}.zip {base64.b64encode(pack(Path(DRIVE))).decode()}"

@@ -1,0 +1,1 @@
+"""`loopkit site`: builds the workbook as a static JupyterLite site."""

@@ -1,0 +1,34 @@
+// Stands where JupyterLite expects Pyodide. Its Python has every package, and starts when this file loads.
+import { loadPyodide as loadBare } from "./pyodide.mjs";
+
+async function download(name) {
+  const response = await fetch(new URL(name, import.meta.url));
+  if (!response.ok) throw new Error(`${response.url} could not be loaded (${response.status}). Reload the page.`);
+  return new Response(response.body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+}
+
+// JupyterLite never answers a question about a file that was deleted or renamed in its file browser.
+function neverCacheDriveFiles(FS) {
+  const { lookupNode } = FS;
+  FS.lookupNode = (folder, name) => (folder.mount.mountpoint === "/drive" ? FS.lookup : lookupNode)(folder, name);
+}
+
+async function start() {
+  const [library, packages, unpacked] = ["library.bin", "packages.bin", "unpacked.bin"].map(download);
+  const stdLibURL = URL.createObjectURL(new Blob([await library]));
+  const python = await loadBare({
+    indexURL: new URL(".", import.meta.url).href,
+    stdLibURL,
+    env: { PYTHONPATH: "/lib/packages.zip", PYTHONDONTWRITEBYTECODE: "1" },
+    fsInit: async (FS) => FS.writeFile("/lib/packages.zip", new Uint8Array(await packages), { canOwn: true }),
+    enableRunUntilComplete: false, // So `asyncio.run` fails in a cell, as it does in JupyterLab.
+  });
+  URL.revokeObjectURL(stdLibURL);
+  python.unpackArchive(await unpacked, "zip", { extractDir: python._api.sitePackages });
+  neverCacheDriveFiles(python.FS);
+  python.pyimport("loopkit.browser").start();
+  return python;
+}
+
+const started = start();
+export const loadPyodide = () => started;
