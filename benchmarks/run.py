@@ -9,7 +9,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ("notebooks", "calls", "kernel", "commands", "growth", "votes")
+PARTS = ("notebooks", "calls", "kernel", "commands", "growth", "votes", "browser")
 
 
 def main(parts: list[str]) -> int:

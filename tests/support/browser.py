@@ -34,11 +34,16 @@ PANEL = "window.jupyterapp.shell.currentWidget"
 expect.set_options(timeout=60_000)
 
 
-@contextmanager
-def chromium():
+def find_chromium():
     found = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     if not found:
         (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)("no Chromium on the PATH")
+    return found
+
+
+@contextmanager
+def chromium():
+    found = find_chromium()
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=found, args=QUIET)
         yield browser
