@@ -15,7 +15,11 @@ CLAIMS = [
     ),
     Claim("the joined pieces are JSON", "pieces", r"""'\{"order[^}]*', '.*'amount': 5\}$"""),
     Claim("text comes in pieces", "helper", r"\|.*\|.*end_turn"),
-    Claim("the overload is a plain status error", "first", "I am sorry.*APIStatusError.*overloaded_error"),
+    Claim(
+        "the overload is a plain status error",
+        "first",
+        "I am sorry.*Requests: 1.*APIStatusError.*overloaded_error",
+    ),
     Claim("half a call has no stop reason", "second", r"None \[.*'text', \{'order': 'A-104'\}\]"),
     Claim("a whole stream has message_stop", "investigate", "✓.*message_stop.*Stop reason tool_use"),
     failure("a 529 before the stream", "529, 529, 529 Raised OverloadedError"),

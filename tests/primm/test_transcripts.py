@@ -49,6 +49,14 @@ def test_a_400_marks_the_block_as_sent_though_the_api_counts_merged_turns():
     assert text.count("at fault") == 1
 
 
+def test_a_repeated_result_is_not_said_to_lack_its_call():
+    reply = send(simulate(), [QUESTION])
+    results = [result(block.id) for block in reply.content if block.type == "tool_use"]
+    text = repr(transcript([QUESTION, reply.to_param(), {"role": "user", "content": [*results, results[0]]}]))
+    assert text.count("! repeated result") == 1
+    assert "no call" not in text
+
+
 def test_staged_errors_waits_and_streams_are_shown():
     client = simulate(scenarios.rate_limit(7), scenarios.dropped_connection())
     with client.messages.stream(
@@ -58,7 +66,7 @@ def test_staged_errors_waits_and_streams_are_shown():
     for part in (
         "✗ 429",
         "staged: rate_limit",
-        "backs off for 7.0 s",
+        "waits for 7.0 s",
         "connection dropped",
         '{"city": "Oslo"}',
     ):

@@ -355,7 +355,7 @@ except anthropic.APIStatusError as error:
     Patient(
         number=12,
         complaint="The bill is too high",
-        story="The answers are right and short. But each answer costs several times what we estimated.",
+        story="The answers are right. But each answer costs several times what we estimated.",
         bug={'if len(output) > 2000:\n    output = output[:2000] + " [the rest was cut]"\nreturn': "return"},
         visits=[
             Visit([DEPOT_QUESTION], ["closes at"], ORDER_TOOLS, {"get_order": order_with_audit_log}),

@@ -60,15 +60,16 @@ def _is_within(path: str, outer: str) -> bool:
 
 def _pair(rows: list[Row]) -> list[tuple[str, str]]:
     waiting: dict[str, Row] = {}
-    pairs = []
+    pairs, answered = [], set()
     for row in rows:
         if row.kind in CALLS:
             waiting[row.id] = row
         elif row.kind.endswith("tool_result"):
             if call := waiting.pop(row.id, None):
                 pairs.append((call.path, row.path))
+                answered.add(row.id)
             else:
-                row.warning = "no call"
+                row.warning = "repeated result" if row.id in answered else "no call"
     for call in waiting.values():
         call.warning = "no result" if call.kind == "tool_use" else "still open"
     return pairs
