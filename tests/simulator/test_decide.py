@@ -1,6 +1,7 @@
 """What the simulated model chooses to say and call, over whole runs of a plain loop."""
 
 import json
+import re
 import time
 
 import pytest
@@ -139,6 +140,13 @@ def test_with_a_history_a_fact_that_is_not_found_is_the_simulators_limit(fact, q
     assert LIMIT in text
     assert fact not in text
     assert "not been told" not in text
+    assert "Repeat exactly" not in text
+
+
+def test_the_wording_that_is_suggested_for_a_fact_works():
+    declined = run("What is my seat?", history=run("14C it is.")[2])[1]
+    fact, question = re.findall(r'"(.*?)"', declined.partition(LIMIT)[2])
+    assert fact in run(question, history=run(fact)[2])[1]
 
 
 def test_a_later_correction_is_quoted_too():
@@ -384,6 +392,7 @@ def test_a_sum_is_worked_out_one_operator_at_a_time():
         ("No station in Olso. Did you mean Oslo?", ["Olso", "Oslo"]),
         ("Unknown city 'Olso'. Try 'Oslo'.", ["Olso", "Oslo"]),
         ("Olso not found, use Oslo instead", ["Olso", "Oslo"]),
+        ("No such city. The nearest name is Oslo.", ["Olso", "Oslo"]),
         ("Unknown city. Try Oslo or Lima.", ["Olso"]),
         ("No such city. Did you mean 'Oslo'?", ["Olso", "Oslo"]),
     ],

@@ -10,6 +10,7 @@ from loopkit.simulator.decide.words import clip, content_words, sentences, stems
 LONGEST_COUNT = 100_000
 MOST_QUOTED = 60
 LIMIT = "This is a limit of the simulator, not a bug in your code. A wording that works:"
+STATED_FACT = 'state the fact in the words of the question, as "My city is Oslo." for "What is my city?"'
 REPEAT = re.compile(
     r"(?i)(?:[^:]*?[.!?] )??(?:please |now )?(?:repeat|echo|say|(?:reply|respond|answer) with)(?!\()"
     r"(?:\b[^:\n\"]{0,60}:\s*|(?: exactly| only| just)? (?=[\"'])| exactly )"
@@ -71,7 +72,10 @@ def answer(turn: Turn, refusals: dict[Clause, Declined]) -> str:
         said, meant = stems(clip(turn.question)), [why.tool for why in asked.values() if why.tool]
         by_safety = sorted(tools, key=lambda tool: tool.has_side_effects)  # In a tie, suggest a lookup.
         tool = meant[0] if meant else max(by_safety, key=lambda tool: tool.relevance(said), default=None)
-        wording = tool.example_call() if tool else "Repeat exactly: any text"
+        wording = (
+            STATED_FACT if any(PERSONAL.search(each.text) for each in asked) else "Repeat exactly: any text"
+        )
+        wording = tool.example_call() if tool else wording
         lines.append(" ".join([*limits[:2], LIMIT, wording]))
     return "\n".join(lines)
 

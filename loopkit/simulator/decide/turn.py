@@ -12,7 +12,7 @@ from loopkit.simulator.decide.words import clip
 from loopkit.simulator.wire import Json
 
 TIMESTAMP = re.compile(r"(?i)^[\[(](?:time:? )?[-\d/T ]{1,14}:\d\d[-+\d:.Z]*(?: [ap]m| UTC)?[\])]:?\s*")
-OFFERS = r"(?i:did you mean|(?:correct|closest) \w+ is|again with|\btry|\buse):? (?!Again)"
+OFFERS = r"(?i:did you mean|(?:correct|closest|nearest) \w+ is|again with|\btry|\buse):? (?!Again)"
 CORRECTION = re.compile(OFFERS + r"""["']?((?<=["'])[^"']{1,100}|[A-Z][\w-]*(?: [A-Z]\w*)*(?!\w| or|,))""")
 RETRY_MAY_HELP = re.compile(r"(?i)\b(?:re-?try|try(?:ing)? (?:it |once )?again|temporar|transient)")
 RETRY_IS_USELESS = re.compile(r"(?i)(?:not|n't|never|no point(?: in)?) (?:help|re-?try|try|temp)|again with")
