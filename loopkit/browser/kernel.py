@@ -26,6 +26,7 @@ from loopkit.primm.views.elements import note
 from loopkit.primm.views.output_area import OutputArea
 from loopkit.primm.views.tracebacks import own_lines
 from loopkit.progress import store
+from loopkit.workbook import folders
 
 SECONDS_FOR_A_CHECK = 10.0  # Python is about half as fast here.
 MOST_WRITES = 20_000  # Each is a message to the page, which freezes under a flood of them.
@@ -67,6 +68,7 @@ def adapt() -> None:
         (type(sys.stdout), "write", _limited(type(sys.stdout).write)),
         (TimeLimit, "run", _run_with_deadline),
         (Runaway, "__del__", lambda _: None),
+        (folders, "_enclosing_workbook", lambda: Path(deadline.DRIVE)),  # A search of the drive is slow.
         (store, "_connect", _connect_to_copy),
     ]
     for owner, name, replacement in replacements:
