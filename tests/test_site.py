@@ -1,5 +1,6 @@
 """The workbook as a static site, in Chromium. It needs the `site` extra, Node.js and a package cache."""
 
+import re
 import shutil
 
 import pytest
@@ -7,6 +8,7 @@ from click.testing import CliRunner
 from playwright.sync_api import expect
 from support.browser import cell, command, running_lab
 from support.claiming import work_on
+from support.frontend import Frontend
 from support.site import PLAIN_HOST, SUB_PATH, PageFrontend, build, static_host, visit, wait_for
 from support.workbook import CONCEPTS, FURTHER, NOTEBOOKS, ROOT, cases_of, edited, lesson_of
 
@@ -24,6 +26,27 @@ MAKES = {
     "take_home_close": ("close", "check-close"),
 }
 MY_COMMENT = "# mine: été\n"
+THREADS = """
+import asyncio, queue, threading, time
+from concurrent.futures import ThreadPoolExecutor
+
+own, lock, seen = threading.local(), threading.RLock(), queue.SimpleQueue()
+together, total = threading.Barrier(3), [0]
+
+def work(number):
+    own.number = number
+    together.wait(20)
+    with lock:
+        before = total[0]
+        time.sleep(0.01)
+        total[0] = before + 1
+    with ThreadPoolExecutor() as inner:
+        seen.put(inner.submit(abs, -number).result())
+    return own.number, asyncio.run(asyncio.sleep(0.01, number))
+
+print(list(ThreadPoolExecutor(3).map(work, range(3))), total, sorted(seen.get() for _ in range(3)))
+print(sorted(await asyncio.gather(*(asyncio.to_thread(together.wait, 20) for _ in range(3)))))
+"""
 
 
 @pytest.fixture(scope="module")
@@ -116,6 +139,7 @@ def test_what_a_page_cannot_do_is_said_and_what_never_ends_is_stopped(url, tmp_p
                 "!loopkit serve",
                 "%pip install rich",
                 "import subprocess; subprocess.run(['ls'])",
+                "import sqlite3; sqlite3.connect('orders.db')",
                 "import anthropic; anthropic.Anthropic()",
                 "import os; os.environ['LOOPKIT_MODE'] = 'live'; connect()",
             ]:
@@ -134,6 +158,46 @@ def test_what_a_page_cannot_do_is_said_and_what_never_ends_is_stopped(url, tmp_p
             assert "printed too much" in notebook.run("make", "while True: print(1)", may_fail=True)
             assert "still running after" in notebook.run("make", holds_on.format("1"), may_fail=True)
             assert notebook.run("make", "sum(n for n in range(4))") == "6"
+
+
+def test_threads_give_what_they_give_on_this_machine(url, tmp_path):
+    with Frontend({"make": THREADS}, tmp_path) as installed:
+        expected = installed.run("make")
+    with visit(tmp_path / "profile", url) as page, PageFrontend(CONCEPTS[0], page) as notebook:
+        assert notebook.run("make", THREADS) == expected
+        assert "RecursionError" in notebook.run("make", "def f(): f()\nf()", may_fail=True)
+
+
+def test_files_that_python_writes_can_be_imported_edited_and_downloaded(url, tmp_path):
+    with visit(tmp_path, url) as page:
+        with PageFrontend(BY_NAME["capstone"], page) as notebook:
+            notebook.run("setup")
+            pass_every_make(notebook, BY_NAME["capstone"])
+            notebook.run("save")
+            notebook.run("make", "import importlib, my_loop")
+            page.evaluate(
+                """async (path) => {
+                    const { contents } = jupyterapp.serviceManager;
+                    const file = await contents.get(path, { content: true, format: "text" });
+                    await contents.save(path, { ...file, content: `${file.content}X = 5` });
+                }""",
+                "practice/my_loop.py",
+            )
+            assert notebook.run("make", "importlib.reload(my_loop).X") == "5"
+        with PageFrontend(BY_NAME["review"], page) as notebook:
+            notebook.run("setup")
+            notebook.run("export")
+            notebook.click("export", "Export for Anki")
+        command(page, "docmanager:open", path="loop-by-hand-cards.txt")
+        with page.expect_download() as download:
+            command(page, "docmanager:download")
+        assert download.value.path().read_text(encoding="utf-8").startswith("#separator")
+
+
+def test_a_file_that_the_host_lacks_is_named(hosted, tmp_path):
+    host = shutil.copytree(hosted, tmp_path / "host", ignore=shutil.ignore_patterns("packages.bin"))
+    with static_host(host) as url, visit(tmp_path / "profile", url) as page:
+        expect(page.get_by_text(re.compile("Python failed.*packages.bin"))).to_be_visible()
 
 
 def test_only_the_latest_notebooks_keep_their_python(url, tmp_path):

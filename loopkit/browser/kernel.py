@@ -7,19 +7,19 @@ import sqlite3
 import subprocess
 import sys
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
+from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 import httpx2
 from pyodide.ffi import jsnull
 from pyodide_kernel.comm import Comm
 
-from loopkit.browser import deadline, threads
+from loopkit.browser import deadline, sqlite, threads
+from loopkit.browser.refusal import refuse
 from loopkit.client import connection
-from loopkit.client.settings import PlainError
 from loopkit.primm.exercises.time_limit import TOO_SLOW, Runaway, TimeLimit
 from loopkit.primm.kernel import shell
 from loopkit.primm.views.elements import note
@@ -39,27 +39,16 @@ NO_OVERLAP = (
 _writes = count()
 
 
-class NotInTheBrowser(PlainError, OSError):
-    """Something that a page cannot do."""
-
-
-def _refuse(what: str) -> Callable[..., NoReturn]:
-    def refusal(*_: object, **__: object) -> NoReturn:
-        raise NotInTheBrowser(f"{what} needs the installed workbook: it cannot run in a browser.")
-
-    return refusal
-
-
 def adapt() -> None:
     ipython, comms = shell(), shell().kernel.comm_manager
     replacements: list[tuple[Any, str, object]] = [
-        (connection, "_live", _refuse("Live mode")),
-        (httpx2.HTTPTransport, "__init__", _refuse("A client for the real API")),
-        (httpx2.AsyncHTTPTransport, "__init__", _refuse("A client for the real API")),
-        (subprocess.Popen, "__init__", _refuse("Running a command")),
-        (os, "system", _refuse("Running a command")),
-        (ipython, "system", _refuse("Running a command")),
-        (ipython, "getoutput", _refuse("Running a command")),
+        (connection, "_live", refuse("Live mode")),
+        (httpx2.HTTPTransport, "__init__", refuse("A client for the real API")),
+        (httpx2.AsyncHTTPTransport, "__init__", refuse("A client for the real API")),
+        (subprocess.Popen, "__init__", refuse("Running a command")),
+        (os, "system", refuse("Running a command")),
+        (ipython, "system", refuse("Running a command")),
+        (ipython, "getoutput", refuse("Running a command")),
         (ipython, "set_next_input", _set_next_input),
         (ipython.Completer, "use_jedi", False),
         (comms, "comm_msg", _with_new_limits(comms.comm_msg)),
@@ -69,10 +58,12 @@ def adapt() -> None:
         (TimeLimit, "run", _run_with_deadline),
         (Runaway, "__del__", lambda _: None),
         (folders, "_enclosing_workbook", lambda: Path(deadline.DRIVE)),  # A search of the drive is slow.
-        (store, "_connect", _connect_to_copy),
+        (store, "_connect", sqlite.connect_to_copy),
+        (sqlite3, "connect", partial(sqlite3.connect, factory=sqlite.Connection)),
     ]
     for owner, name, replacement in replacements:
         setattr(owner, name, replacement)
+    ipython.InteractiveTB.set_mode("Plain")  # The usual mode takes half a minute for a deep traceback.
     ipython.events.register("pre_run_cell", _give_time_for_input)
     ipython.events.register("post_run_cell", _say_if_nothing_overlapped)
     threads.install()
@@ -85,6 +76,8 @@ def _with_new_limits(handle: Callable[..., Any]) -> Callable[..., Any]:
         _writes = count()
         deadline.restart()
         threads.without_overlap.clear()
+        # A folder on the drive keeps its modification time, so imports would never see a new file in it.
+        sys.path_importer_cache.pop(str(Path.cwd()), None)
         return handle(*arguments)
 
     return handle_message
@@ -135,18 +128,3 @@ def _run_with_deadline(limit: TimeLimit, work: Callable[[], None]) -> None:
     if isinstance(limit.error, deadline.Stopped) and not limit.reason:
         limit.reason, limit.timed_out = TOO_SLOW.format(SECONDS_FOR_A_CHECK), True
         limit.place = "\n".join(own_lines(traceback.walk_tb(limit.error.__traceback__), limit.module))
-
-
-@contextmanager
-def _connect_to_copy(path: Path | str) -> Iterator[Any]:
-    """SQLite needs more of a file than the browser's drive offers, so the file is read and replaced whole."""
-    before = path.read_bytes() if isinstance(path, Path) and path.exists() else b""
-    with closing(sqlite3.Connection(":memory:", isolation_level=None)) as db:
-        copy: Any = db
-        if before:
-            copy.deserialize(before)
-        yield db
-        if isinstance(path, Path) and db.total_changes:
-            draft = path.with_suffix(".draft")
-            draft.write_bytes(copy.serialize())
-            draft.replace(path)

@@ -3,15 +3,15 @@
 That needs a browser that can suspend WebAssembly (JSPI). In any other, a thread runs to its end at once.
 """
 
+import _threading_local
 import asyncio
+import concurrent.futures.thread
 import math
 import queue
-import sqlite3
 import threading
 import time
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from itertools import count
 from typing import Any
 
@@ -23,7 +23,7 @@ from loopkit.primm.kernel import can_overlap
 SECONDS_BETWEEN_LOOKS = 0.002
 MAIN = threading.get_ident()
 
-_sleep, _submit = time.sleep, ThreadPoolExecutor.submit
+_sleep, _submit, _run = time.sleep, ThreadPoolExecutor.submit, asyncio.run
 _idents, _running = count(MAIN + 1), MAIN
 without_overlap: list[int] = []  # the threads that had to run to their end at once
 
@@ -36,27 +36,45 @@ def install() -> None:
         Lock=Lock,
         _allocate_lock=Lock,
         _CRLock=None,
+        local=_threading_local.local,
     )
     vars(queue).update(SimpleQueue=vars(queue)["_PySimpleQueue"])
+    vars(asyncio).update(run=run)
+    vars(asyncio.get_running_loop()).update(run_in_executor=run_in_executor)
+    vars(concurrent.futures.thread).update(_global_shutdown_lock=Lock())  # It is held while a thread starts.
     vars(time).update(sleep=sleep)
-    vars(sqlite3).update(connect=partial(sqlite3.connect, factory=Connection))
     ThreadPoolExecutor.submit = submit  # type: ignore[method-assign, assignment]
 
 
 def wait_until(is_over: Callable[[], bool], seconds: float | None) -> bool:
     """Other threads run meanwhile."""
-    global _running
     end = time.monotonic() + (math.inf if seconds is None else seconds)
     while not is_over() and (left := end - time.monotonic()) > 0:
         if _running == MAIN or not can_overlap():
             deadline.check()
         if can_overlap():
-            waiting, _running = _running, MAIN
-            run_sync(asyncio.sleep(min(left, SECONDS_BETWEEN_LOOKS)))
-            _running = waiting
+            _suspend_for(asyncio.sleep(min(left, SECONDS_BETWEEN_LOOKS)))
         else:
             _sleep(min(left, SECONDS_BETWEEN_LOOKS))
     return is_over()
+
+
+def _suspend_for(work: Awaitable[Any]) -> Any:
+    global _running
+    waiting, _running = _running, MAIN
+    try:
+        return run_sync(work)
+    finally:
+        _running = waiting
+
+
+def run(main: Any, **options: Any) -> Any:
+    """As in JupyterLab, `asyncio.run` fails in a cell and works on another thread."""
+    return _run(main, **options) if _running == MAIN else _suspend_for(main)
+
+
+def run_in_executor(pool: Executor | None, task: Callable[..., Any], *args: Any) -> Awaitable[Any]:
+    return asyncio.wrap_future((pool or ThreadPoolExecutor()).submit(task, *args))
 
 
 def sleep(seconds: float) -> None:
@@ -103,7 +121,7 @@ class Handle:
 
 
 def _start(work: Callable[[], None], handle: Handle, daemon: bool) -> None:
-    def run() -> None:
+    def run_to_its_end() -> None:
         global _running
         starter, _running = _running, handle.ident
         try:
@@ -112,10 +130,10 @@ def _start(work: Callable[[], None], handle: Handle, daemon: bool) -> None:
             _running, handle.has_ended = starter, True
 
     if can_overlap():
-        asyncio.get_running_loop().call_soon(run)
+        asyncio.get_running_loop().call_soon(run_to_its_end)
     else:
         without_overlap.append(handle.ident)
-        run()
+        run_to_its_end()
 
 
 def submit(pool: ThreadPoolExecutor, task: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
@@ -132,24 +150,3 @@ def submit(pool: ThreadPoolExecutor, task: Callable[..., Any], /, *args: Any, **
 
     threading.Thread(target=work).start()
     return future
-
-
-class Connection(sqlite3.Connection):
-    """SQLite sees one thread here, so its rule is applied to these threads, in its own words."""
-
-    def __init__(self, *args: Any, check_same_thread: bool = True, **kwargs: Any) -> None:
-        self.owner = _running if check_same_thread else None
-        super().__init__(*args, **kwargs)
-
-    def __getattribute__(self, name: str) -> Any:
-        found, owner = super().__getattribute__(name), super().__getattribute__("owner")
-
-        def checked(*args: Any, **kwargs: Any) -> Any:
-            if owner not in (None, _running):
-                raise sqlite3.ProgrammingError(
-                    "SQLite objects created in a thread can only be used in that same thread. The object "
-                    f"was created in thread id {owner} and this is thread id {_running}."
-                )
-            return found(*args, **kwargs)
-
-        return checked if name.startswith(("execute", "cursor", "commit", "close")) else found

@@ -21,7 +21,10 @@ SETTINGS = {
     "@jupyterlab/notebook-extension:panel": {
         "toolbar": [{"name": "download", "command": "loopkit:download"}]
     },
-    "@jupyterlab/notebook-extension:tracker": {"kernelShutdown": True},  # Closing a tab frees its memory.
+    "@jupyterlab/notebook-extension:tracker": {
+        "autoStartDefaultKernel": True,  # A very early Shift+Enter would otherwise ask for a kernel.
+        "kernelShutdown": True,  # Closing a tab frees its memory.
+    },
 }
 
 

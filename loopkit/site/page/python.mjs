@@ -3,7 +3,7 @@ import { loadPyodide as loadBare } from "./pyodide.mjs";
 
 async function download(name) {
   const response = await fetch(new URL(name, import.meta.url));
-  if (!response.ok) throw new Error(`${response.url} could not be loaded (${response.status}). Reload the page.`);
+  if (!response.ok) throw new Error(`${name} could not be loaded (${response.status}).`);
   return new Response(response.body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }
 
@@ -15,6 +15,7 @@ function neverCacheDriveFiles(FS) {
 
 async function start() {
   const [library, packages, unpacked] = ["library.bin", "packages.bin", "unpacked.bin"].map(download);
+  packages.catch(reportError); // Pyodide would start without them, and fail less clearly.
   const stdLibURL = URL.createObjectURL(new Blob([await library]));
   const python = await loadBare({
     indexURL: new URL(".", import.meta.url).href,
@@ -31,4 +32,5 @@ async function start() {
 }
 
 const started = start();
+started.catch(reportError); // The page shows it.
 export const loadPyodide = () => started;

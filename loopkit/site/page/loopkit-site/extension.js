@@ -27,11 +27,16 @@
     if ((await response.json())["jupyter-config-data"].loopkit.runtime !== site.runtime) await reload();
   }
 
+  let pythonFailed;
+  const failure = new Promise((resolve) => (pythonFailed = resolve));
+
   // JupyterLite starts Python only when a notebook has opened. Here one is always started in advance.
   function keepSparePython() {
     const kind = crossOriginIsolated ? "coincident" : "comlink"; // as JupyterLite chooses
     const { Worker } = window;
-    const start = () => new Worker(`${baseUrl}${site.runtime}/${kind}.mjs`, { type: "module" });
+    const address = `${baseUrl}${site.runtime}/${kind}.mjs`;
+    const onerror = ({ message = "Its files could not be loaded." }) => pythonFailed(message);
+    const start = () => Object.assign(new Worker(address, { type: "module" }), { onerror });
     let spare = start();
     const replaceSpare = () => setTimeout(() => (spare ??= start()), SPARE_DELAY_MS);
     window.Worker = function (url, options) {
@@ -54,6 +59,12 @@
       recent = [current, ...recent.filter((each) => each !== current && !each.isDisposed)];
       recent.splice(MOST_PYTHONS).forEach((each) => stopped.add(each) && each.shutdown());
     });
+  }
+
+  // JupyterLite would download a text file that Python wrote, such as the flashcards, as base64.
+  function readTextAsText(contents) {
+    const get = contents.get.bind(contents);
+    contents.get = (path, options) => get(path, path.endsWith(".txt") ? { format: "text", ...options } : options);
   }
 
   // In a kernel of its own, so that a busy notebook cannot delay it.
@@ -92,6 +103,7 @@
 
   async function open(app, linked) {
     await app.started;
+    failure.then((cause) => notify(app, `Python failed. Reload the page to try again. ${cause}`, "error"));
     await upgrade(app).catch((error) => notify(app, `Your notebooks were not upgraded: ${error}`, "error"));
     app.shell.currentPathChanged.connect((_, { newValue }) => {
       if (newValue.endsWith(".ipynb")) localStorage.setItem(LAST_NOTEBOOK, newValue);
@@ -118,6 +130,7 @@
         execute: () => download(app).catch((error) => notify(app, `The download failed: ${error}`, "error")),
       });
       limitPythons(app);
+      readTextAsText(app.serviceManager.contents);
       await ready;
       open(app, linked);
     },
