@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -37,11 +37,11 @@ class Connection(sqlite3.Connection):
 @contextmanager
 def connect_to_copy(path: Path | str) -> Iterator[Any]:
     """For the progress store: its file is read and replaced whole."""
-    before = path.read_bytes() if isinstance(path, Path) and path.exists() else b""
     with closing(sqlite3.Connection(":memory:", isolation_level=None)) as db:
         copy: Any = db
-        if before:
-            copy.deserialize(before)
+        with suppress(FileNotFoundError):  # Any other error must not look like an empty store.
+            if isinstance(path, Path) and (before := path.read_bytes()):
+                copy.deserialize(before)
         yield db
         if isinstance(path, Path) and db.total_changes:
             draft = path.with_suffix(".draft")
