@@ -115,7 +115,7 @@ def test_a_rebuilt_site_upgrades_the_notebooks_and_keeps_the_work(hosted, tmp_pa
             pass_every_make(notebook, CONCEPTS[0])
         build(host, source)
         assert len(list((host / SUB_PATH).glob("python-*"))) == 1
-        with visit(tmp_path / "profile", f"{url}lab/index.html?path={CONCEPTS[0].name}") as page:
+        with visit(tmp_path / "profile", f"{url}?path={CONCEPTS[0].name}") as page:
             wait_for(page, CONCEPTS[0].name)
             expect(page.get_by_text("Your cells are kept")).to_be_visible()
             expect(cell(page, "key-points")).to_contain_text("New key points")

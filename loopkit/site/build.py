@@ -16,6 +16,7 @@ from loopkit.workbook.lab import FIRST_NOTEBOOK, JUPYTER_FILES
 CONFIG_FILE = "jupyter-lite.json"
 # JupyterLite installs each of these when a kernel starts, unless it is told that they are there.
 PRELOADED = ["comm", "ipykernel", "ipython", "jedi", "micropip", "piplite", "pyodide-kernel"]
+REDIRECT = "<script>location.replace(`lab/index.html${location.search}`)</script>"
 SETTINGS = {
     "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 5},
     "@jupyterlab/notebook-extension:panel": {
@@ -39,6 +40,9 @@ def build_site(folder: Path) -> str:
         runtime = build_runtime(scratch, kernel)
         _build_jupyterlite(scratch, runtime, kernel)
         shutil.move(scratch / runtime, site)
+        # JupyterLite's own index reads its settings before it redirects. It also holds some, so it stays.
+        index = site / "index.html"
+        index.write_text(index.read_text("utf-8").replace("<head>", f"<head>{REDIRECT}", 1), "utf-8")
         size = sum(path.stat().st_size for path in site.rglob("*") if path.is_file())
         shutil.copytree(site, folder, dirs_exist_ok=True)
     for outdated in {manifest.parent for manifest in folder.glob("python-*/python.mjs")} - {folder / runtime}:

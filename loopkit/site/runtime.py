@@ -14,6 +14,7 @@ from jupyterlite_pyodide_kernel.constants import (
     PYODIDE_VERSION,
 )
 
+from loopkit.site.lazy_sdk import make_lazy
 from loopkit.site.programs import run
 
 PAGE = Path(__file__).with_name("page")
@@ -51,6 +52,7 @@ def build_runtime(scratch: Path, kernel_extension: Path) -> str:
 def _collect_packages(scratch: Path, kernel_extension: Path) -> None:
     (scratch / "unused.txt").write_text("\n".join(UNUSED))
     install = [sys.executable, "-m", "uv", "pip", "install", "--target=packages", "--only-binary=:all:"]
+    install += ["--link-mode=copy"]  # A link would let the edits below reach uv's cache.
     install += [f"--python={sys.executable}", f"--python-version={PYODIDE_PYTHON_VERSION}"]
     ranges = [each for each in requires("loopkit") or () if re.split("[<>]", each)[0] in NEEDED]
     kernel = next(kernel_extension.rglob("pyodide_kernel-*.whl"))
@@ -66,6 +68,7 @@ def _collect_packages(scratch: Path, kernel_extension: Path) -> None:
     ]:
         run("download the packages", *install, *options, folder=scratch)
 
+    make_lazy(scratch / "packages" / "anthropic")
     own = scratch / "packages" / "loopkit"
     shutil.copytree(Path(__file__).parents[1], own, ignore=shutil.ignore_patterns("notebooks", ".*"))
     shutil.copytree(scratch / "files", own / "notebooks")

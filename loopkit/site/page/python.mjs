@@ -14,17 +14,14 @@ function neverCacheDriveFiles(FS) {
 }
 
 async function start() {
-  const [library, packages, unpacked] = ["library.bin", "packages.bin", "unpacked.bin"].map(download);
+  const [packages, unpacked] = ["packages.bin", "unpacked.bin"].map(download);
   packages.catch(reportError); // Pyodide would start without them, and fail less clearly.
-  const stdLibURL = URL.createObjectURL(new Blob([await library]));
   const python = await loadBare({
     indexURL: new URL(".", import.meta.url).href,
-    stdLibURL,
     env: { PYTHONPATH: "/lib/packages.zip", PYTHONDONTWRITEBYTECODE: "1" },
     fsInit: async (FS) => FS.writeFile("/lib/packages.zip", new Uint8Array(await packages), { canOwn: true }),
     enableRunUntilComplete: false, // So `asyncio.run` fails in a cell, as it does in JupyterLab.
   });
-  URL.revokeObjectURL(stdLibURL);
   python.unpackArchive(await unpacked, "zip", { extractDir: python._api.sitePackages });
   neverCacheDriveFiles(python.FS);
   python.pyimport("loopkit.browser").start();
