@@ -12,7 +12,7 @@ import threading
 import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from itertools import count
+from itertools import chain, count, repeat
 from typing import Any
 
 from pyodide.ffi import run_sync
@@ -21,6 +21,7 @@ from loopkit.browser import deadline
 from loopkit.primm.kernel import can_overlap
 
 SECONDS_BETWEEN_LOOKS = 0.002
+QUICK_LOOKS = 3  # Most waits end at once, and a browser's shortest timer takes 4 ms.
 MAIN = threading.get_ident()
 
 _sleep, _submit, _run = time.sleep, ThreadPoolExecutor.submit, asyncio.run
@@ -49,11 +50,12 @@ def install() -> None:
 def wait_until(is_over: Callable[[], bool], seconds: float | None) -> bool:
     """Other threads run meanwhile."""
     end = time.monotonic() + (math.inf if seconds is None else seconds)
+    pauses = chain([0] * QUICK_LOOKS, repeat(SECONDS_BETWEEN_LOOKS))
     while not is_over() and (left := end - time.monotonic()) > 0:
         if _running == MAIN or not can_overlap():
             deadline.check()
         if can_overlap():
-            _suspend_for(asyncio.sleep(min(left, SECONDS_BETWEEN_LOOKS)))
+            _suspend_for(asyncio.sleep(min(left, next(pauses))))
         else:
             _sleep(min(left, SECONDS_BETWEEN_LOOKS))
     return is_over()

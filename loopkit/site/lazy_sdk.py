@@ -35,7 +35,7 @@ def make_lazy(sdk: Path) -> None:
 
 def _places_of_names(index: Path) -> dict[str, tuple[str, str]]:
     """Empty for a file that does more than import names from its own modules."""
-    places = {}
+    places: dict[str, tuple[str, str]] = {}
     for statement in ast.parse(index.read_bytes()).body:
         match statement:
             case ast.ImportFrom(module=str(module), level=1, names=names) if names[0].name != "*":
