@@ -194,6 +194,16 @@ def test_files_that_python_writes_can_be_imported_edited_and_downloaded(url, tmp
         assert download.value.path().read_text(encoding="utf-8").startswith("#separator")
 
 
+def test_work_is_saved_even_if_jupyterlite_is_slow_to_notice_its_service_worker(url, tmp_path):
+    with visit(tmp_path, url) as page:
+        page.add_init_script("navigator.serviceWorker.getRegistration = () => new Promise(() => {})")
+        page.reload()
+        wait_for(page, CONCEPTS[0].name)
+        with PageFrontend(CONCEPTS[0], page) as notebook:
+            notebook.run("make", "open('kept.txt', 'w').write('kept')")
+        assert page.evaluate("jupyterapp.serviceManager.contents.get('kept.txt')")["size"] == 4
+
+
 def test_a_file_that_the_host_lacks_is_named(hosted, tmp_path):
     host = shutil.copytree(hosted, tmp_path / "host", ignore=shutil.ignore_patterns("packages.bin"))
     with static_host(host) as url, visit(tmp_path / "profile", url) as page:

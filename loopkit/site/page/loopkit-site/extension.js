@@ -1,6 +1,6 @@
 // A JupyterLite extension with no build step: it opens, upgrades and downloads the workbook in the browser.
 (() => {
-  const { baseUrl, loopkit: site } = JSON.parse(document.getElementById("jupyter-config-data").textContent);
+  const { appVersion, baseUrl, loopkit: site } = JSON.parse(document.getElementById("jupyter-config-data").textContent);
   const [EDITION, LAST_NOTEBOOK] = ["edition", "notebook"].map((name) => `loopkit ${baseUrl} ${name}`);
   const SPARE_DELAY_MS = 3000; // so that it does not slow a notebook's first cells
   const MOST_PYTHONS = 3; // besides the spare; each takes about 250 MB
@@ -15,7 +15,10 @@
   async function waitForServiceWorker() {
     const { serviceWorker } = navigator;
     if (serviceWorker.controller) return;
-    await serviceWorker.register(`${baseUrl}service-worker.js?enableCache=false`);
+    const { href } = new URL(`${baseUrl}service-worker.js?enableCache=false`, location);
+    // Without this note, JupyterLite takes it for an old one, and removes every service worker of the host.
+    localStorage.setItem(`${href}-version`, appVersion);
+    await serviceWorker.register(href);
     const { active } = await serviceWorker.ready;
     while (active.state !== "activated") await new Promise((changed) => (active.onstatechange = changed));
     if (!serviceWorker.controller) await reload(); // Shift+Reload bypassed it.
@@ -25,6 +28,15 @@
   async function reloadIfOutdated() {
     const response = await fetch(`${baseUrl}jupyter-lite.json`, { cache: "no-cache" });
     if ((await response.json())["jupyter-config-data"].loopkit.runtime !== site.runtime) await reload();
+  }
+
+  // If JupyterLite has not noticed the service worker yet, it starts a Python that saves no files.
+  function alwaysMountDrive(worker) {
+    const post = worker.postMessage.bind(worker);
+    worker.postMessage = (message, ...rest) => {
+      if (message.path?.[0] === "initialize") message.argumentList[0].value.mountDrive = true;
+      post(message, ...rest);
+    };
   }
 
   let pythonFailed;
@@ -43,6 +55,7 @@
       if (!String(url).includes(`/${kind}.worker.`)) return new Worker(url, options);
       const worker = spare ?? start();
       spare = null;
+      alwaysMountDrive(worker);
       worker.addEventListener("message", replaceSpare, { once: true });
       return worker;
     };
