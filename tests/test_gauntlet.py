@@ -34,7 +34,7 @@ NAIVE_FAILURES = {
     14: ("09", "same call got the same result"),
     16: ("09", 'That is "empty"'),
     17: ("09", "held no call"),
-    18: ("13", "paused in the middle of its turn"),
+    18: ("13", "was paused"),
     19: ("14", "A refusal is a 200"),
     20: ("14", "This refusal had text"),
     21: ("15", 'That is "truncated"'),

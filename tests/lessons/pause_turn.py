@@ -1,7 +1,7 @@
 from support.lesson_cases import Claim, Wrong, up_to
 
 PREDICTIONS = {
-    "first": "The paused turn, with nothing after it",
+    "first": "The paused reply, with nothing after it",
     "second": "A 200, and the answer lacks the name",
 }
 
@@ -18,13 +18,17 @@ CLAIMS = [
     Claim("the server pauses at its cap", "pause", "pause_turn"),
     Claim("a result for the server's call is rejected", "first", "result: 400.*unexpected `tool_use_id`"),
     Claim("so is a user message", "first", "go_on: 400.*without a corresponding"),
-    Claim(
-        "asking again repeats the searches", "first", r"again: 200, pause_turn, new search calls: \['ferries'"
-    ),
-    Claim("resuming repeats none", "first", r"alone: 200, end_turn, new search calls: \[\]"),
+    Claim("asking again repeats the searches", "first", "again: 200, pause_turn, searches started: 3"),
+    Claim("resuming repeats none", "first", "alone: 200, end_turn, searches started: 0, finished: 1"),
     Claim("without the earlier messages, the model does not know the name", "second", "have not been told"),
     Claim("resuming needs the server tool", "same-tools", "^400.*no `web_search` tool"),
-    Claim("an unfinished search must go before a new question", "repaired", "is: 400.*Repaired: 200"),
+    Claim("a search can wait beside a call", "delayed", r"'tool_use', \['server_tool_use', 'tool_use'\]"),
+    Claim("its result opens the next reply", "delayed-result", r"'end_turn', \['web_search_tool_result'"),
+    Claim(
+        "an unfinished search must go before a new question",
+        "repaired",
+        "Pause: status 400[^:]*: 200.*Weather: status 400[^:]*: 200",
+    ),
     Claim("ten searches need no pause", "investigate", "Pauses: 0", moves={"Searches": 10}),
     Claim("eleven do", "investigate", "Pauses: 1", moves={"Searches": 11}),
     Claim("no search runs a handler", "investigate", "Pauses: 3.*ran: 0", moves={"Searches": 35}),
@@ -66,5 +70,10 @@ WRONG = [
         "keeps the open search", {"drop_unfinished(messages)": "messages"}, "A search is left with no result"
     ),
     Wrong("returns the last part", {"paused_text + text": "text"}, "all three parts"),
+    Wrong(
+        "tests the last reply alone for text",
+        {'"end_turn" if text.strip()': '"end_turn" if split_reply(reply)[0].strip()'},
+        "Test the joined text",
+    ),
     Wrong("forgets the container", {"if reply.container": "if False"}, "Reply 1 had a `container`"),
 ]

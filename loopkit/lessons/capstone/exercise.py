@@ -67,7 +67,7 @@ SCENARIOS = {
     "A batch with `serial=True`": [serial.batch_in_order, serial.forced_and_serial],
     "A tool returns an image": [tool_errors.blocks_from_a_handler],
     "An `async` handler": [tool_errors.async_handler],
-    "An answer spread over paused replies": [pauses.text_of_the_whole_turn],
+    "An answer spread over paused replies": [pauses.text_is_joined],
     "A reply with a container": [pauses.container_is_sent_back],
     "A refused question": [refusals.refused_question_is_dropped],
     "A refusal, with a fallback model": [refusals.fallback_answers, refusals.fallback_refuses],

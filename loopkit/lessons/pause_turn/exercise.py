@@ -54,7 +54,7 @@ def expect_paused_text(trial: Trial, stop_reason: str, status: str) -> None:
     text = run.returns(status, f'After a pause, `{stop_reason}` should still give "{status}".').text
     expect(
         "".join(text.split()) == "".join((before + last).split()),
-        f'The turn paused before its last reply. For "{status}" too, `text` starts with the paused text.',
+        f'The server paused before the last reply. For "{status}" too, `text` starts with the paused text.',
         expected=before + last,
         got=text,
     )
@@ -63,7 +63,7 @@ def expect_paused_text(trial: Trial, stop_reason: str, status: str) -> None:
 def expect_resumed(run: Run, number: int) -> None:
     expect(
         len(run.exchanges) > number,
-        f"Reply {number} paused in the middle of its turn, and your loop stopped there. Send it back.",
+        f"Reply {number} was paused, and your loop stopped there. Send it back.",
     )
     paused, resuming = run.exchanges[number - 1], run.exchanges[number]
     before, sent = normalised_blocks(paused.messages), normalised_blocks(resuming.messages)
@@ -86,17 +86,17 @@ def one_pause(trial: Trial) -> None:
         trial, pause(trial), say(answer), history=new_history(trial, 2), messages_for_errors=NOT_YOURS
     )
     expect_resumed(run, 1)
-    run.answers(answer, "After the pause, the turn ended with `end_turn`, so the run is done.")
+    run.answers(answer, "After the pause, the reply ended with `end_turn`, so the run is done.")
     last = run.exchanges[-1]
     expect(
         normalised_blocks(run.stored) == normalised_blocks([*last.messages, last.response]),
-        "`messages` should hold the whole turn: the paused reply, then the one that finished it.",
+        "`messages` should hold the paused reply, then the reply that finished the answer.",
     )
 
 
 def two_pauses_then_a_call(trial: Trial) -> None:
     keys, answer = new_keys(trial, 1), new_answer(trial)
-    again = "A turn can pause more than once. Send the paused reply back every time."
+    again = "The server can pause more than once. Send the paused reply back every time."
     run = run_loop(
         trial,
         pause(trial),
@@ -117,20 +117,22 @@ def two_pauses_then_a_call(trial: Trial) -> None:
 def endless_pauses(trial: Trial) -> None:
     expect_counted(trial, pause(trial), "The request after a pause")
     run = run_loop(trial, then=pause(trial), max_calls=3, messages_for_errors=NOT_YOURS)
-    run.raises("CallLimit", "The turn paused every time, so the requests ran out.")
+    run.raises("CallLimit", "The server paused every time, so the requests ran out.")
 
 
-def text_of_the_whole_turn(trial: Trial) -> None:
+def text_is_joined(trial: Trial) -> None:
     parts = [f"Try {key}." for key in new_keys(trial, 3)]
     run = run_loop(trial, pause(trial, parts[0]), pause(trial, parts[1]), say(parts[2]))
     expect_resumed(run, 1)
-    text = run.returns("done", "After two pauses, the turn ended with `end_turn`.").text
+    text = run.returns("done", "After two pauses, the reply ended with `end_turn`.").text
     expect(
         "".join(text.split()) == "".join("".join(parts).split()),
         "The answer was spread over two paused replies and the last one. `text` should hold all three parts.",
         expected="".join(parts),
         got=text,
     )
+    run = run_loop(trial, pause(trial, parts[0]), then=quiet_end_turn(), messages_for_errors=LEFT_OPEN)
+    run.answers(parts[0], "Only the paused reply had text. Test the joined text with `text.strip()`.")
     run = run_loop(trial, pause(trial, parts[0]), *rounds_of(new_keys(trial, 1)), say(parts[2]))
     text = run.returns("done", "After a pause and a lookup, the model answered.").text
     expect_equal(text, parts[2], "A round of your tools starts `text` again, without the paused text.")
@@ -171,10 +173,10 @@ make = Exercise(
         *taught_in(
             NOTEBOOK,
             {
-                "A paused turn is sent back with its history": one_pause,
+                "A paused reply is sent back with its history": one_pause,
                 "Two pauses, then a call to your tool": two_pauses_then_a_call,
                 "Endless pauses raise `CallLimit`": endless_pauses,
-                "`text` holds the whole turn": text_of_the_whole_turn,
+                "`text` is joined across pauses": text_is_joined,
                 "A container's id is sent back": container_is_sent_back,
                 "No search is left without its result": empty_after_a_search,
             },

@@ -19,22 +19,22 @@ def follow_up_that_resumed(seen: Observation) -> str | None:
 follow_up_to_a_pause = PredictionSpec(
     question="Which follow-up continues from where the reply paused?",
     options={
-        "The paused turn, then an empty result": "result",
-        "The paused turn, then a “Go on” message": "go_on",
+        "The paused reply, then an empty result": "result",
+        "The paused reply, then a “Go on” message": "go_on",
         "The question again, with more `max_tokens`": "again",
-        "The paused turn, with nothing after it": "alone",
+        "The paused reply, with nothing after it": "alone",
     },
     topic="13.1",
     rests_on=["API", "staged"],
     judge=follow_up_that_resumed,
     explanation=(
         "The unfinished search is the server's own call, so you have nothing to answer. Send the paused "
-        "turn back unchanged, as the last message. The server runs that search, and its next reply starts "
+        "reply back unchanged, as the last message. The server runs that search, and its next reply starts "
         "with the result. No search runs twice."
     ),
     misconceptions={
         "result": "You send results for `tool_use` blocks only. This is a `server_tool_use` block.",
-        "go_on": "A user message ends the turn, and the search in that turn still has no result.",
+        "go_on": "The API rejects a user message here, because the search before it still has no result.",
         "again": "The cap counts rounds, not tokens. You pay for the same searches, and it pauses again.",
     },
     sources=SOURCES,
@@ -55,13 +55,13 @@ new_list_after_a_pause = PredictionSpec(
     options={
         "A 200, and the answer has the name": "kept",
         "A 200, and the answer lacks the name": "lost",
-        "A 400, as the earlier turns are missing": "rejected",
+        "A 400, as the earlier messages are missing": "rejected",
     },
     topic="13.2",
     rests_on=["API", "staged"],
     judge=fate_of_the_name,
     explanation=(
-        "The API does not keep the conversation during a pause. It can resume only because the paused turn "
+        "The API does not keep the conversation during a pause. It can resume only because the paused reply "
         "holds every search and result. The name was in the messages that you left out, and nothing warns "
         "you.\n\n"
         "Append to the list that you already have. Send `[*earlier, *follow_up]`, and the name is back."
@@ -83,7 +83,7 @@ CARDS = [
     Card(
         ["13.2", "review.4"],
         "After a pause the agent finishes its research, but has forgotten the rest of the chat. Why?",
-        "The loop rebuilt the list from the question and the paused turn. "
+        "The loop rebuilt the list from the question and the paused reply. "
         "The server does not keep the chat, so append.",
     ),
     Card(

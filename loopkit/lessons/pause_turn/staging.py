@@ -1,6 +1,8 @@
-"""A staged model whose answer is spread over three replies. Its place is read from the request."""
+"""Staged replies: a search that the server leaves for later, and an answer spread over three replies."""
 
-from loopkit.kit import Json, Scenario, blocks_of, say, search
+from loopkit.kit import Json, Scenario, blocks_of, call, say, search
+
+search_left_for_later = say(search("ferry times", finished=False), call("get_weather", city="Oslo"))
 
 PARTS = [
     say("Ferries leave at 9. ", search("trains", finished=False), stop_reason="pause_turn"),
@@ -10,6 +12,7 @@ PARTS = [
 
 
 def _next_part(request: Json) -> Json:
+    """The place in the answer is read from the request, so a cell can run again."""
     searches = sum(len(blocks_of(message, "server_tool_use")) for message in request["messages"])
     return PARTS[min(searches, len(PARTS) - 1)].respond(request)
 
