@@ -59,7 +59,7 @@ SYMPTOMS = {
     7: (lambda chat: isinstance(got(chat), RuntimeError) and len(chat.tool_runs) == 1, "got an error"),
     8: (lambda chat: got(chat, 1) == "" and set(statuses(chat)) == {200}, "ended with `refusal`"),
     9: (
-        lambda chat: chat.exchanges[-1].usage["output_tokens"] == 42 and got(chat).endswith(" minut"),
+        lambda chat: chat.exchanges[-1].usage["output_tokens"] == 42 and got(chat).endswith(" Eng"),
         "ended with `max_tokens`",
     ),
     10: (lambda chat: got(chat) == "It sets out" and set(statuses(chat)) == {200}, "ended with `refusal`"),

@@ -70,7 +70,7 @@ def _prefixes(merged: MergedRequest) -> Iterator[Prefix]:
         *((role, count.MESSAGE, blocks) for role, blocks in zip(merged.roles, merged.turns, strict=True)),
     ]
     ttls = {id(block): ttl for _, block, ttl in cache_marks(merged)}
-    digest, tokens, position, previous = blake2b(digest_size=16), 0, 0, None
+    digest, tokens, position, previous = blake2b(digest_size=16), count.REQUEST_START, 0, None
     for settings, overhead, blocks in sections:
         digest.update(to_json(settings))
         tokens += overhead

@@ -1,27 +1,29 @@
 """Token counts: a linear estimate, fitted to the tokenizer of Haiku 4.5 and Sonnet 4.5."""
 
 import json
-from string import ascii_lowercase, ascii_uppercase, digits, punctuation
+from string import ascii_letters, ascii_lowercase, ascii_uppercase, digits, punctuation, whitespace
 from typing import Any
 
 from loopkit.simulator.wire import Json
 
-
-def _runs(characters: str, shortest: int, length: int) -> tuple[bytes, bytes, bytes]:
-    """A table that marks these characters, a run's end and a piece. `bytes.count` beats a regex for speed."""
-    return bytes(b" x"[chr(code) in characters] for code in range(256)), b"x" * shortest + b" ", b"x" * length
-
-
-RUNS = (  # The tokens for each run, and for each whole piece in it. Most words are one token, even long ones.
-    (*_runs(ascii_lowercase, 1, 9), 1, 0.49),
-    (*_runs(ascii_uppercase, 1, 1), 0, 0.24),
-    (*_runs(digits, 1, 4), 0.91, 1),
-    (*_runs(punctuation, 1, 3), 1.09, 0.72),
-    (*_runs("\n", 1, 16), 0.94, 1),
-    (*_runs(digits + " \t", 2, 32), 0.92, 1),  # A space is free only between words or signs.
-)
-REQUEST, MESSAGE, REPLY = 3, 5, 3
-TOOL, CALL, ARGUMENT, RESULT = 8, 18, 15, 15
+# Tokens for each pattern, in which "x" is one of the characters and a space is any other.
+WEIGHTS: dict[str, dict[bytes, float]] = {
+    ascii_lowercase: {b"x ": 1},  # Most words are one token, even long ones.
+    ascii_lowercase + whitespace: {b"x ": 0.46},  # Running text stops at a sign, a capital or a digit.
+    ascii_uppercase: {b"xx ": 1.01},
+    punctuation: {b"x ": 0.56, b"xx": 0.16},
+    ascii_letters + punctuation: {b"x" * 16: 0.7},  # A path or a long name holds rare words.
+    digits: {b"x ": 0.89, b"x" * 6: 1.48},
+    digits + whitespace: {b"xx ": 1.22, b"x" * 32: 1},  # A space is free only between words or signs.
+    "\n": {b"x ": 0.85},
+}
+PATTERNS = [  # `bytes.translate` and `bytes.count` are several times faster than a regex.
+    (bytes(b" x"[chr(code) in characters] for code in range(256)), [*weights.items()])
+    for characters, weights in WEIGHTS.items()
+]
+EXTRA_BYTE = 0.5  # UTF-8 has one for "é" or "я", two for "日" and three for an emoji.
+REQUEST_START, REQUEST_END, MESSAGE, REPLY = 1, 3, 3, 3
+TOOL, CALL, ARGUMENT, RESULT = 15, 25, 14, 15
 # Tools bring a hidden system prompt, whose size depends on tool_choice.
 TOOL_PROMPT = {"auto": 496, "none": 496, "any": 588, "tool": 599}
 TOOL_PROMPT_OPENING = 182  # It comes before the tools. The rest comes after `system`.
@@ -34,11 +36,12 @@ class Counts(dict[str, int]):
     """A cache of token counts. Each request repeats the last one's texts, and a hit runs no Python."""
 
     def __missing__(self, text: str) -> int:
-        data = text.encode(errors="replace") + b"\0"
-        estimate: float = len(text) - len(text.encode("ascii", "ignore"))  # Any other character is a token.
-        for marks, end, piece, per_run, per_piece in RUNS:
+        data = f"{text}\0".encode(errors="replace")
+        estimate = EXTRA_BYTE * (len(data) - len(text) - 1)
+        for marks, weights in PATTERNS:
             if not (marked := data.translate(marks)).isspace():
-                estimate += per_run * marked.count(end) + per_piece * marked.count(piece)
+                for pattern, weight in weights:
+                    estimate += weight * marked.count(pattern)
         count = max(round(estimate), 1) if text else 0
         if len(self) >= MOST_CACHED_TEXTS:
             self.clear()
@@ -51,11 +54,11 @@ text_tokens = Counts().__getitem__
 
 
 def input_tokens(request: Json) -> int:
-    total = REQUEST + hidden_tokens(request) + sum(map(tool_tokens, request.get("tools") or ()))
+    total = REQUEST_START + hidden_tokens(request) + sum(map(tool_tokens, request.get("tools") or ()))
     for message in request["messages"]:
         content = message["content"]
         total += MESSAGE + (text_tokens(content) if type(content) is str else sum(map(block_tokens, content)))
-    return total + content_tokens(request.get("system"))
+    return total + content_tokens(request.get("system")) + REQUEST_END
 
 
 def hidden_tokens(request: Json) -> int:

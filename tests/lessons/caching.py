@@ -13,7 +13,7 @@ CLAIMS = [
     Claim("four requests pay in full", "bill", r"^(read 0 written 0 not cached \d{4} ?){4}$", live=False),
     Claim("one argument makes the later ones read", "cure", f"^{MISS}({HIT}){{3}}$"),
     Claim("input_tokens misses almost all", "true-cost", r"cost [34]\d% .* counts \d\d? of 2\d,\d{3}"),
-    Claim("the time makes both requests write", "first", r"(read 0 written [45]\d{3} not cached \d+ ){2}"),
+    Claim("the time makes both requests write", "first", r"(read 0 written [56]\d{3} not cached \d+ ){2}"),
     Claim("two chats share a marked prompt", "own-mark", f"^{MISS}{HIT}$"),
     Claim("some instructions for tools follow the mark", "second", r"not cached 3\d\d", live=False),
     chat_that("has the time in system", 125),

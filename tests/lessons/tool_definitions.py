@@ -24,7 +24,7 @@ CLAIMS = [
     Claim(
         "the tool adds 496 tokens and about 100 of its own",
         "first",
-        r"No tools: 9 One tool: 6[01]\d",
+        r"No tools: 8 One tool: 6[01]\d",
         live=False,
     ),
     Claim(

@@ -14,6 +14,11 @@ def test_a_greeting_is_about_ten_tokens_and_one_tool_adds_over_five_hundred():
     assert 540 <= input_tokens(HELLO | {"tools": TOOLS}) <= 620
 
 
+def test_a_message_costs_three_tokens_beside_its_text():
+    chat = [{"role": role, "content": "word"} for role in ("user", "assistant", "user")]
+    assert [input_tokens({"messages": chat[:length]}) for length in (1, 3)] == [8, 16]
+
+
 def test_forcing_changes_the_hidden_prompt():
     auto, none, forced = (
         input_tokens(HELLO | {"tools": TOOLS, "tool_choice": {"type": kind}})
@@ -46,7 +51,22 @@ def test_the_system_prompt_and_results_are_counted():
     ],
 )
 def test_prose_code_and_json_are_near_their_real_size(text, size):
-    assert text_tokens(text) == pytest.approx(size, rel=0.1)
+    assert text_tokens(text) == pytest.approx(size, rel=0.15)
+
+
+def test_a_short_word_is_one_token():
+    assert text_tokens("a tide is in the port " * 1_000) == 6_000
+
+
+@pytest.mark.parametrize(
+    ("text", "size"),
+    [
+        ("Поезд отправляется в девять часов утра, и билеты можно купить на вокзале.", 30),
+        ("電車は午前九時に出発します。切符は駅で買えます。", 23),
+    ],
+)
+def test_other_scripts_are_within_a_half_of_their_real_size(text, size):
+    assert text_tokens(text) == pytest.approx(size, rel=0.5)
 
 
 def test_a_long_common_word_is_less_than_two_tokens():

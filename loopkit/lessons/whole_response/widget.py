@@ -52,4 +52,4 @@ def response_under_limit(max_tokens: int) -> View:
 
 
 def investigate() -> None:
-    explore(response_under_limit, max_tokens=slider("max_tokens", 1, HIGHEST_LIMIT, 32))
+    explore(response_under_limit, max_tokens=slider("max_tokens", 1, HIGHEST_LIMIT, 36))
