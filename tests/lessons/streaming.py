@@ -1,6 +1,9 @@
 from support.lesson_cases import Claim, Wrong
 
-PREDICTIONS = {"first": "It is not caught, after 1 request", "second": "Returns a call that lacks arguments"}
+PREDICTIONS = {
+    "first": "It is not caught, after 1 request",
+    "second": "Returns a call that lacks `amount`",
+}
 
 
 def failure(name, shows):

@@ -1,6 +1,6 @@
 from support.lesson_cases import Claim, Wrong, up_to
 
-PREDICTIONS = {"first": "Cut off at the same length", "second": "A 400 about a thinking signature"}
+PREDICTIONS = {"first": "Cut off at the same length", "second": "A 400 about invalid thinking"}
 
 CLAIMS = [
     Claim("prose stops at the limit", "cut-prose", "'max_tokens', 20"),

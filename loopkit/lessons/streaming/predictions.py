@@ -23,11 +23,12 @@ overload_in_a_stream = PredictionSpec(
     rests_on=["SDK", "staged"],
     judge=requests_and_escape,
     explanation=(
-        "The status, 200, was sent before the first event. The SDK uses the status to choose an exception's "
-        "class, and to decide whether to retry. The status 200 has no class of its own. So for the `error` "
-        "event, the SDK raises the general `APIStatusError`, with `status_code` 200. It does not retry.\n\n"
-        "Catch `APIError` while you read a stream, and send the request again yourself. The kind of failure "
-        "is in `error.type`."
+        "The status, 200, was sent before the first event. The SDK uses the status to choose an "
+        "exception's class, and to decide whether to retry. The status 200 has no class of its own. So "
+        "for the `error` event, the SDK raises the general `APIStatusError`, with `status_code` 200. It "
+        "does not retry.\n\n"
+        "Catch `APIError` while you read a stream, and send the request again yourself. After an `error` "
+        "event, `error.type` gives the kind of failure."
     ),
     misconceptions={
         (3, False): "That happens when the status is 529. This response already had the status 200.",
@@ -51,7 +52,7 @@ early_end_in_a_call = PredictionSpec(
     question="The response ends in the middle of the call's JSON. `get_final_message()`:",
     options={
         "Raises a connection error": "connection",
-        "Returns a call that lacks arguments": "half",
+        "Returns a call that lacks `amount`": "half",
         "Raises an error about invalid JSON": "json",
         "Returns the text, and drops the call": "no call",
     },

@@ -49,9 +49,9 @@ def fate_of_the_trimmed_history(seen: Observation) -> str | None:
 trimming_at_a_question = PredictionSpec(
     question="You remove messages 0 to 3, and change nothing else. You get:",
     options={
-        "A 200, with all the rest read": "accepted",
-        "A 200, with thinking ignored": "dropped",
-        "A 400 about a thinking signature": "thinking",
+        "A 200, with every block used": "accepted",
+        "A 200, with the thinking ignored": "dropped",
+        "A 400 about invalid thinking": "thinking",
         "A 400 about a tool result's id": "result",
     },
     topic="15.2",
