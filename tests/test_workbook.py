@@ -72,7 +72,7 @@ def mine(tmp_path, monkeypatch):
     """A copy of OLD, when NEW ships."""
     monkeypatch.setattr(copies, "shipped_folder", lambda: tmp_path / "shipped")
     write(tmp_path / "shipped" / NAME, OLD)
-    assert f"Copied: {NAME}" in copies.refresh(tmp_path / "my cahier é")
+    assert f"Copied: {NAME}" in str(copies.refresh(tmp_path / "my cahier é"))
     write(tmp_path / "shipped" / NAME, NEW)
     return tmp_path / "my cahier é" / NAME
 
@@ -82,7 +82,7 @@ def test_new_cells_arrive_and_the_learners_stay(mine):
     change(mine, lambda book: book["cells"].insert(3, new_code_cell("added = 1")))
     change(mine, lambda book: book["cells"][1]["outputs"].append(new_output("stream", text="stale")))
     previous = mine.read_bytes()
-    said = copies.refresh(mine.parent)
+    said = str(copies.refresh(mine.parent))
     assert f"Upgraded {NAME}: 5 cells new or changed, 2 of yours kept" in said
     assert "before-upgrade" in said
     assert code_of(mine) == ["a = 3", "added = 1", "c = 4", "print(c)", "def f(): return 'é'"]
@@ -93,7 +93,7 @@ def test_new_cells_arrive_and_the_learners_stay(mine):
     assert backups_of(mine.parent) == [previous]
 
     upgraded = mine.read_bytes()
-    assert "Upgraded" not in copies.refresh(mine.parent)
+    assert not copies.refresh(mine.parent).upgrades
     assert mine.read_bytes() == upgraded
 
 
@@ -163,7 +163,7 @@ def test_an_oddly_saved_notebook_is_upgraded_like_a_clean_one(mine, save):
 def test_a_damaged_notebook_is_named_and_left_alone(mine, content):
     mine.write_bytes(content)
     write(copies.shipped_folder() / "further" / "extra.ipynb", NEW)
-    said = copies.refresh(mine.parent)
+    said = str(copies.refresh(mine.parent))
     assert f"Not upgraded: {NAME} is not a valid notebook" in said
     assert "Copied: further/extra.ipynb" in said
     assert mine.read_bytes() == content
@@ -172,7 +172,7 @@ def test_a_damaged_notebook_is_named_and_left_alone(mine, content):
 def test_a_notebook_is_not_upgraded_unless_its_previous_file_can_be_kept(mine):
     (mine.parent / "before-upgrade").write_text("a file, where the folder should be")
     previous = mine.read_bytes()
-    assert f"Not copied or upgraded: {NAME}" in copies.refresh(mine.parent)
+    assert f"Not copied or upgraded: {NAME}" in copies.refresh(mine.parent).problems[0]
     assert mine.read_bytes() == previous
 
 
@@ -221,7 +221,7 @@ def test_a_workbook_of_the_first_release_is_upgraded_and_runs_with_nothing_lost(
         passes = dict(db.execute("SELECT exercise, code FROM passes"))
     assert len(typed) > 15 and answers and passes
 
-    assert copies.refresh(released).count("Upgraded") == len(worked)
+    assert len(copies.refresh(released).upgrades) == len(worked)
     assert typed_in(worked) == typed
     assert sorted(backups_of(released)) == sorted(previous)
     assert len(notebooks_in(released)) == len(NOTEBOOKS)

@@ -5,6 +5,8 @@ import sys
 from importlib import import_module
 from types import ModuleType
 
+DRIVE = "/drive/"  # where the learner's own files are
+
 
 def start() -> None:
     """Called once for each kernel, before JupyterLite sets it up."""

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from types import CodeType
 from typing import Any
 
+from loopkit.browser import DRIVE
 from loopkit.client.settings import PlainError
 from loopkit.primm.exercises.checking import LOADED_MODULE
 
 SECONDS_FOR_A_CELL = 30.0
-DRIVE = "/drive/"  # where the learner's own files are
 TOOL_ID = 3  # one that `sys.monitoring` reserves for no kind of tool
 
 monitoring: Any = getattr(sys, "monitoring", None)

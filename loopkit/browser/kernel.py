@@ -17,10 +17,10 @@ import httpx2
 from pyodide.ffi import jsnull
 from pyodide_kernel.comm import Comm
 
-from loopkit.browser import deadline, sqlite, threads
+from loopkit.browser import DRIVE, deadline, sqlite, threads
 from loopkit.browser.refusal import refuse
 from loopkit.client import connection
-from loopkit.primm.exercises.time_limit import TOO_SLOW, Runaway, TimeLimit
+from loopkit.primm.exercises.time_limit import Runaway, TimeLimit
 from loopkit.primm.kernel import shell
 from loopkit.primm.views.elements import note
 from loopkit.primm.views.output_area import OutputArea
@@ -57,7 +57,7 @@ def adapt() -> None:
         (type(sys.stdout), "write", _limited(type(sys.stdout).write)),
         (TimeLimit, "run", _run_with_deadline),
         (Runaway, "__del__", lambda _: None),
-        (folders, "_enclosing_workbook", lambda: Path(deadline.DRIVE)),  # A search of the drive is slow.
+        (folders, "_enclosing_workbook", lambda: Path(DRIVE)),  # A search of the drive is slow.
         (store, "_connect", sqlite.connect_to_copy),
         (sqlite3, "connect", partial(sqlite3.connect, factory=sqlite.Connection)),
     ]
@@ -126,5 +126,5 @@ def _run_with_deadline(limit: TimeLimit, work: Callable[[], None]) -> None:
     except BaseException as error:
         limit.error = error
     if isinstance(limit.error, deadline.Stopped) and not limit.reason:
-        limit.reason, limit.timed_out = TOO_SLOW.format(SECONDS_FOR_A_CHECK), True
-        limit.place = "\n".join(own_lines(traceback.walk_tb(limit.error.__traceback__), limit.module))
+        stack = own_lines(traceback.walk_tb(limit.error.__traceback__), limit.module)
+        limit.time_out(SECONDS_FOR_A_CHECK, stack)

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from loopkit.browser.deadline import DRIVE
+from loopkit.browser import DRIVE
 from loopkit.browser.refusal import refuse
 
 

@@ -4,20 +4,15 @@ import base64
 import time
 from pathlib import Path
 
-from loopkit.browser.deadline import DRIVE
+from loopkit.browser import DRIVE
 from loopkit.workbook.archive import pack
 from loopkit.workbook.copies import BACKUPS, refresh
 
 
 def upgrade_workbook() -> str:
-    lines = refresh(Path(DRIVE)).splitlines()
-    if problems := [line for line in lines if line.startswith("Not ")]:
-        return " ".join(problems)
-    if any(line.startswith("Upgraded") for line in lines):
-        return (
-            f"The notebooks have a new version. Your cells are kept, and the previous files are in {BACKUPS}."
-        )
-    return ""
+    changes = refresh(Path(DRIVE))
+    news = f"The notebooks have a new version. Your cells are kept, and the previous files are in {BACKUPS}."
+    return " ".join(changes.problems) or (news if changes.upgrades else "")
 
 
 def pack_workbook() -> str:

@@ -55,7 +55,7 @@ def build_site(folder: Path) -> str:
 
 def _copy_notebooks(folder: Path) -> None:
     """Without outputs, in case someone has run them in the checkout."""
-    if problems := [line for line in refresh(folder).splitlines() if line.startswith("Not ")]:
+    if problems := refresh(folder).problems:
         raise ValueError(problems[0])
     (folder / OWN_FOLDER).rmdir()
     for path in notebooks_in(folder):

@@ -7,6 +7,7 @@ import hashlib
 import json
 import os
 import shutil
+from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 
@@ -18,28 +19,41 @@ FIRST_RELEASE = Path(__file__).with_name("first-release.json")  # Its copies hav
 MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)  # from reading a bad file
 
 
-def refresh(folder: Path) -> str:
-    """Copy what is missing, upgrade what is outdated, and say what was done."""
+@dataclass
+class Changes:
+    folder: Path
+    copied: list[str] = field(default_factory=list)
+    upgrades: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        lines = [f"Your workbook is {self.folder}", *self.upgrades]
+        if self.upgrades:
+            lines.append(f"Their outputs are cleared. The previous files are in {self.folder / BACKUPS}")
+        if count := len(self.copied):
+            lines.append(f"Copied: {', '.join(self.copied) if count < 4 else f'{count} notebooks'}")
+        return "\n".join(lines + self.problems)
+
+
+def refresh(folder: Path) -> Changes:
+    """Copy what is missing, and upgrade what is outdated."""
     (folder / OWN_FOLDER).mkdir(parents=True, exist_ok=True)
-    shipped, lines, copied = shipped_folder(), [], []
+    shipped, changes = shipped_folder(), Changes(folder.resolve())
     for original in [] if folder.samefile(shipped) else notebooks_in(shipped):
         name = original.relative_to(shipped).as_posix()
         try:
             is_new = not (folder / name).exists()
             if outcome := _update(folder, name, original):
-                lines.append(f"Upgraded {name}: {outcome}")
+                changes.upgrades.append(f"Upgraded {name}: {outcome}")
             elif is_new:
-                copied.append(name)
+                changes.copied.append(name)
         except MALFORMED as error:
             advice = "Repair it, or rename it and run this command again for a fresh copy."
-            lines.append(f"Not upgraded: {name} is not a valid notebook ({error!r:.120}). {advice}")
+            problem = f"{name} is not a valid notebook ({error!r:.120})"
+            changes.problems.append(f"Not upgraded: {problem}. {advice}")
         except OSError as error:
-            lines.append(f"Not copied or upgraded: {name} ({error})")
-    if any(line.startswith("Upgraded") for line in lines):
-        lines.append(f"Their outputs are cleared. The previous files are in {folder.resolve() / BACKUPS}")
-    if copied:
-        lines.append(f"Copied: {', '.join(copied) if len(copied) < 4 else f'{len(copied)} notebooks'}")
-    return "\n".join([f"Your workbook is {folder.resolve()}", *lines])
+            changes.problems.append(f"Not copied or upgraded: {name} ({error})")
+    return changes
 
 
 def _update(folder: Path, name: str, original: Path) -> str:

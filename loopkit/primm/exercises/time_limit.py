@@ -12,7 +12,6 @@ from loopkit.primm.views.tracebacks import own_lines
 
 SECONDS_ALLOWED = 4.0
 TRIES_TO_UNWIND = 5
-TOO_SLOW = "Your code was still running after {:g} seconds, so it was stopped."
 
 
 class Runaway(BaseException):
@@ -48,9 +47,7 @@ class TimeLimit:
         try:
             worker.start()
             if not self.finished.wait(SECONDS_ALLOWED):
-                self.timed_out = True
-                self.reason = TOO_SLOW.format(SECONDS_ALLOWED)
-                self.place = "\n".join(self._learner_stacks(other_threads).get(worker.ident or 0, []))
+                self.time_out(SECONDS_ALLOWED, self._learner_stacks(other_threads).get(worker.ident or 0, []))
         except KeyboardInterrupt as interrupt:
             # IPython shows this in place of a traceback. Run All still stops.
             vars(interrupt)["_render_traceback_"] = lambda: ["You interrupted the check."]
@@ -58,6 +55,10 @@ class TimeLimit:
         finally:
             if self.reason or not self.finished.is_set():  # The latter after Jupyter's Interrupt.
                 self._end_threads(worker, other_threads)
+
+    def time_out(self, seconds: float, stack: list[str]) -> None:
+        self.reason = f"Your code was still running after {seconds:g} seconds, so it was stopped."
+        self.place, self.timed_out = "\n".join(stack), True
 
     def abort(self, reason: str) -> None:
         """Called in the learner's thread, when a limit is passed."""

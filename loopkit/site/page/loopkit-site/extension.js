@@ -3,7 +3,7 @@
   const { appVersion, baseUrl, loopkit: site } = JSON.parse(document.getElementById("jupyter-config-data").textContent);
   const [EDITION, LAST_NOTEBOOK] = ["edition", "notebook"].map((name) => `loopkit ${baseUrl} ${name}`);
   const SPARE_DELAY_MS = 3000; // so that it does not slow a notebook's first cells
-  const MOST_PYTHONS = 3; // besides the spare; each takes about 250 MB
+  const MOST_PYTHONS = 3; // besides the spare; each holds its own copy of the SDK in memory
   const CANNOT_KEEP_WORK =
     "The workbook did not start, because it could not keep your work here. It needs an address that starts " +
     "with https:// (or localhost), and a browser that lets this site store data.";
