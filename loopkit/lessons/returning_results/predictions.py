@@ -65,9 +65,9 @@ note_beside_result = PredictionSpec(
     explanation=(
         "Results must come first in their message. With text before them, the API reports that the call "
         "has no result.\n\n"
-        "Text after the results is accepted, but it is a risk. The model sees your text in the history, "
-        "and may expect such a message after every result. It may then wait for that message, and end "
-        "its turn with an empty reply."
+        "Text after the results is accepted, but it is a risk. The model may start to expect text from "
+        "the user after every result. It may then wait for that text, and end its turn with an empty "
+        "reply."
     ),
     misconceptions={
         (200, 200): "Order matters here. The API looks for results only at the start of the message.",
