@@ -68,9 +68,9 @@ trimming_at_a_question = PredictionSpec(
         "result": "The cut was at a question, so every result still has its call.",
     },
     evidence=(
-        "This follows the documentation, and no recording shows it. Models of version 5.6 make this check "
-        "by default, and so does the model Fable 5.2. Models of version 5.5 may make it. Haiku 4.5, Sonnet "
-        "5 and Opus 5 do not."
+        "This follows the documentation, and no recording shows it. The newest models, such as Sonnet "
+        "5.6, check the signature in this way by default. Models of version 5.5 might check it too. "
+        "Haiku 4.5, Sonnet 5 and Opus 5 do not."
     ),
     sources={"Checks on thinking blocks": DOCS + "build-with-claude/preserved-thinking/prefix-checks"},
 )
