@@ -139,7 +139,7 @@ def test_what_is_staged_says_so(patient):
     chat = patient.present()
     is_staged = any(exchange.scenario for exchange in chat.exchanges) or bool(patient.visits[0].mishaps)
     assert is_staged == ("staged" in patient.staged)
-    assert patient.staged.replace("`", "")[:15] in repr(case_notes(patient, chat))
+    assert patient.staged.replace("`", "")[:15] in repr(case_notes(patient, chat, is_diagnosed=False))
 
 
 @each_patient
@@ -393,6 +393,7 @@ def test_a_learner_diagnoses_repairs_and_is_remembered(tmp_path):
         notebook.move("investigate", "Patient", label)
         notebook.click("investigate", "Commit")
         assert patient.giveaway not in notebook.text("investigate")
+        assert not re.search("at fault|! no call", notebook.text("investigate"))
         assert "stays hidden" in notebook.run("repair")
 
         notebook.move("investigate", "Where", "Request 5")
@@ -400,6 +401,7 @@ def test_a_learner_diagnoses_repairs_and_is_remembered(tmp_path):
         notebook.click("investigate", "Commit")
         verdict = notebook.text("investigate")
         assert "✓ Request 5" in verdict and BY_NUMBER[3].giveaway in verdict and patient.giveaway in verdict
+        assert "✗ at fault ! no call" in verdict
 
         typed = "mine = 1\nlesson.show_code()"
         assert "would be lost" in notebook.run("repair", typed)

@@ -391,8 +391,8 @@ except anthropic.APIStatusError as error:
         giveaway="The history starts with a result whose call was removed.",
         notebooks=["15-truncation"],
         goal=(
-            "Every request starts with a question, in short and long chats. The API must accept the "
-            "requests even when the history holds thinking blocks"
+            "Every request starts with a question, in short and long chats. You may send the whole "
+            "history or trim it. The check also runs a chat that has thinking blocks"
         ),
         cure=cures.requests_open_on_a_question,
         last_check=cures.a_full_window_opens_on_a_question,
@@ -418,7 +418,7 @@ except anthropic.APIStatusError as error:
         places=["Request 2", "Reply 1"],
         cause="A call is stored without its result",
         distractors=[3, 18, 15],
-        giveaway="Every question gets the same 400, which names the same earlier message.",
+        giveaway="Every question gets the same 400, which names the id of the same call.",
         notebooks=["06-returning-results"],
         goal=(
             "The `KeyboardInterrupt` still reaches the caller of `ask`, and the chat then continues with "

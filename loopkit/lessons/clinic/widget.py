@@ -61,12 +61,13 @@ def places_in(chat: Chat) -> list[str]:
     return [f"{side} {number + 1}" for number in range(len(chat.exchanges)) for side in ("Request", "Reply")]
 
 
-def case_notes(patient: Patient, chat: Chat) -> View:
+def case_notes(patient: Patient, chat: Chat, is_diagnosed: bool) -> View:
+    """The transcript's marks would give the diagnosis away, so they come after it."""
     return stack(
         note(f"Patient {patient.number}: “{patient.complaint}. {patient.story}”"),
         table(["The user asked", "Tools that ran", "The user got"], map(_row, chat.turns)),
         *([note(patient.staged, "warn")] if patient.staged else []),
-        transcript(chat.exchanges),
+        transcript(chat.exchanges, marked=is_diagnosed),
     )
 
 
@@ -143,11 +144,11 @@ def waiting_room() -> None:
 
     def admit(patient: Patient) -> None:
         _desk.patient, chat = patient, patient.present()
-        case.show(case_notes(patient, chat))
+        earlier = _diagnosis_of(patient)
+        case.show(case_notes(patient, chat, is_diagnosed=earlier is not None))
         place.options = places_in(chat)
         cause.options = [(each.cause, each.number) for each in causes_for(patient)]
         place.value = cause.value = None
-        earlier = _diagnosis_of(patient)
         below.show(verdict(patient, earlier) if earlier else form)
 
     def decide(diagnosis: Diagnosis) -> None:
@@ -156,6 +157,7 @@ def waiting_room() -> None:
         if store:
             store.record_diagnosis(patient.number, diagnosis.place, diagnosis.cause_of)
         warning = [note(store.error_message, "warn")] if store and store.error_message else []
+        case.show(case_notes(patient, patient.present(), is_diagnosed=True))
         below.show(stack(verdict(patient, diagnosis), *warning))
 
     def commit() -> str:

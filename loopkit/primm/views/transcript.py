@@ -31,7 +31,7 @@ class Step:
     received: History
 
 
-def transcript(run: Anthropic | AsyncAnthropic | Iterable[Any] | None = None) -> View:
+def transcript(run: Anthropic | AsyncAnthropic | Iterable[Any] | None = None, marked: bool = True) -> View:
     """Draw this cell's requests and replies, or a client's, or a list of exchanges or of messages."""
     if run is None:
         run = cell_log().current or cell_log().previous
@@ -40,9 +40,10 @@ def transcript(run: Anthropic | AsyncAnthropic | Iterable[Any] | None = None) ->
         return note("No request has been sent.")
     if not all(isinstance(item, Exchange) for item in items):
         messages = as_json(items, fallback=repr)
-        return render("transcript.html", "history", laid_out=lay_out(messages, _window(0, len(messages))))
+        laid_out = lay_out(messages, _window(0, len(messages)), marked=marked)
+        return render("transcript.html", "history", laid_out=laid_out)
     shown = _window(0, len(items))
-    steps = [_step(items, index, index - before - 1) for before, index in pairwise([-1, *shown])]
+    steps = [_step(items, index, index - before - 1, marked) for before, index in pairwise([-1, *shown])]
     return render("transcript.html", "run", steps=steps, exchanges=items, is_full=len(items) == MOST_KEPT)
 
 
@@ -51,12 +52,12 @@ def _window(start: int, end: int) -> list[int]:
     return sorted({*every[:FIRST_SHOWN], *every[-LAST_SHOWN:]})
 
 
-def _step(run: Sequence[Exchange], index: int, not_shown_before: int) -> Step:
+def _step(run: Sequence[Exchange], index: int, not_shown_before: int, marked: bool) -> Step:
     exchange = run[index]
     messages, earlier = exchange.messages, run[index - 1].messages if index else []
     resent = sum(takewhile(bool, map(operator.eq, messages, earlier)))  # the length of the common prefix
     shown = set(_window(resent if resent < len(messages) else max(resent - 1, 0), len(messages)))
-    fault = _place_at_fault(exchange)
+    fault = _place_at_fault(exchange) if marked else ""
     if at_fault := re.match(r"messages\.(\d+)", fault):
         shown |= {int(at_fault[1]) + offset for offset in (-1, 0, 1)} & set(range(len(messages)))
     return Step(
@@ -65,7 +66,7 @@ def _step(run: Sequence[Exchange], index: int, not_shown_before: int) -> Step:
         exchange=exchange,
         settings=_settings(exchange, run[index - 1] if index else None, fault),
         resent=min(shown, default=0),
-        sent=lay_out(messages, shown, fault),
+        sent=lay_out(messages, shown, fault, marked),
         received=History(reply_rows(exchange.response.get("content") or []), []),
     )
 

@@ -34,7 +34,7 @@ class History:
     links: list[CallResultLink]
 
 
-def lay_out(messages: Sequence[Any], shown: Collection[int], fault: str = "") -> History:
+def lay_out(messages: Sequence[Any], shown: Collection[int], fault: str = "", marked: bool = True) -> History:
     """Rows for the messages at the `shown` indexes. Pairs are sought in all of them."""
     every = [list(_rows(index, message)) for index, message in enumerate(messages)]
     pairs = _pair([row for rows in every for row in rows])
@@ -45,6 +45,7 @@ def lay_out(messages: Sequence[Any], shown: Collection[int], fault: str = "") ->
         rows += every[index]
     for row in rows:
         row.is_at_fault = bool(row.path) and (_is_within(fault, row.path) or _is_within(row.path, fault))
+        row.warning = row.warning if marked else ""
     place = {row.path: number for number, row in enumerate(rows)}
     joined = [(place[call], place[result]) for call, result in pairs if call in place and result in place]
     return History(rows, [CallResultLink(*pair, number % LINK_LANES) for number, pair in enumerate(joined)])
