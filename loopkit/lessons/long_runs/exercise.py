@@ -142,6 +142,20 @@ def finds_every_question(trial: Trial) -> None:
     expect_cut(trial, history, 2 * size_from(history, 14), 16, advice)
 
 
+def keeps_a_run_whole(trial: Trial) -> None:
+    for index, role, text, advice in [
+        (19, "user", "Please continue.", "A user message that directly follows another is not a question."),
+        (20, "assistant", "It is dry too.", "A pause leaves two replies in a row. Neither is a question."),
+    ]:
+        history = outline(chat(trial))
+        history.insert(index, {"role": role, "content": text})
+        expect_cut(trial, history, 2 * size_from(history, index), 21, advice)
+    expect(
+        isinstance(attempt_fit(trial, history[:3], 1).error, ValueError),
+        "This history has one question, at index 0, and is over the budget. Raise `ValueError`.",
+    )
+
+
 def keeps_the_newest_or_raises(trial: Trial) -> None:
     history = chat(trial)
     newest = size_from(history, 20)
@@ -168,6 +182,7 @@ make = Exercise(
         Check("Blocks can be SDK objects", reads_every_form),
         Check("A cut is always at a question", finds_every_question),
         Check("The newest question is never dropped", keeps_the_newest_or_raises),
+        Check("A cut is never in the middle of a run", keeps_a_run_whole),
     ],
     hints=[
         "First handle the history that fits. Then remove the thinking from every message.",
