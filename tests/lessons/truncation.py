@@ -68,6 +68,11 @@ WRONG = [
         {'"truncated", text,': '"truncated", split_reply(reply)[0],'},
         "starts with the paused text",
     ),
+    Wrong(
+        "drops the paused reply from the second try",
+        {"= larger_limit\n": "= larger_limit; messages = drop_unfinished(messages)\n"},
+        "do not use `drop_unfinished`",
+    ),
     Wrong("doubles past the SDK's limit", {"21_333": "64_000"}, "The SDK refuses"),
     Wrong(
         "the second try is not counted",

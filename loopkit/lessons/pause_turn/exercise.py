@@ -60,6 +60,17 @@ def expect_paused_text(trial: Trial, stop_reason: str, status: str) -> None:
     )
 
 
+def expect_pause_kept(trial: Trial, discarded: Scenario, **keywords: Any) -> None:
+    """A request that is sent again after a pause still resumes it."""
+    run = run_loop(trial, pause(trial), discarded, say(new_answer(trial)), **keywords)
+    run.returns("done", "After a pause and one more attempt, the model answered.")
+    expect(
+        run.exchanges[-1].messages == run.exchanges[1].messages,
+        "Request 2 ended with a paused reply, and you left that reply out of request 3. When you send a "
+        "request again, do not use `drop_unfinished`.",
+    )
+
+
 def expect_resumed(run: Run, number: int) -> None:
     expect(
         len(run.exchanges) > number,

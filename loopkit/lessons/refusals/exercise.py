@@ -12,7 +12,7 @@ from loopkit.lessons.loop_checks import (
     run_loop,
     taught_in,
 )
-from loopkit.lessons.pause_turn.exercise import LEFT_OPEN, expect_no_open_search, pause
+from loopkit.lessons.pause_turn.exercise import LEFT_OPEN, expect_no_open_search, expect_pause_kept, pause
 from loopkit.lessons.pause_turn.exercise import make as previous
 from loopkit.lessons.refusals.staging import FALLBACK_MODEL
 
@@ -97,6 +97,7 @@ def fallback_answers(trial: Trial) -> None:
     )
     run.answers(answer, "The fallback model called a tool and then answered.")
     expect_counted(trial, refusal(), "The request to the fallback", fallback_model=FALLBACK_MODEL)
+    expect_pause_kept(trial, refusal(), fallback_model=FALLBACK_MODEL)
 
 
 def fallback_refuses(trial: Trial) -> None:

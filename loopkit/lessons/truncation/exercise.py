@@ -24,7 +24,7 @@ from loopkit.lessons.loop_checks import (
     taught_in,
     text_in,
 )
-from loopkit.lessons.pause_turn.exercise import expect_no_open_search, expect_paused_text
+from loopkit.lessons.pause_turn.exercise import expect_no_open_search, expect_pause_kept, expect_paused_text
 from loopkit.lessons.refusals.exercise import make as previous
 
 NOTEBOOK = "15-truncation"
@@ -131,6 +131,7 @@ def limit_is_near_the_maximum(trial: Trial) -> None:
 
 def cut_after_a_search(trial: Trial) -> None:
     expect_no_open_search(trial, cut_call(trial), "truncated")
+    expect_pause_kept(trial, cut_call(trial))
     for cause in ("max_tokens", "model_context_window_exceeded"):
         expect_paused_text(trial, cause, "truncated")
         cut_search = say("Searching.", search(new_keys(trial, 1)[0], finished=False), stop_reason=cause)
