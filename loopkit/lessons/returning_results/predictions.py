@@ -65,9 +65,8 @@ note_beside_result = PredictionSpec(
     explanation=(
         "Results must come first in their message. With text before them, the API reports that the call "
         "has no result.\n\n"
-        "Text after the results is accepted, but it is a risk. The model may start to expect text from "
-        "the user after every result. It may then wait for that text, and end its turn with an empty "
-        "reply."
+        "Text after the results is accepted, but it is a risk. To the model, it looks as if the user "
+        "often speaks after a result. So the model sometimes sends an empty reply, to let the user speak."
     ),
     misconceptions={
         (200, 200): "Order matters here. The API looks for results only at the start of the message.",
