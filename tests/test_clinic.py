@@ -265,9 +265,9 @@ def test_a_half_repair_draws_its_message(number, edits, message):
 OTHER_TRIM = """
 def trim(messages, keep):
     kept, turn = [], []
-    for message in reversed(messages):
+    for message, before in reversed(list(zip(messages, [{"role": None}, *messages]))):
         turn.insert(0, message)
-        if message["role"] == "user" and "'tool_result'" not in str(message):
+        if message["role"] == "user" != before["role"] and "'tool_result'" not in str(message):
             if kept and len(kept + turn) > keep:
                 break
             kept, turn = turn + kept, []
@@ -330,7 +330,8 @@ NO_RESULTS = 'all(block["type"] != "tool_result" for block in content)'
     ("edits", "message"),
     [
         ({CUT: "messages[-keep:]"}, "a result whose call was removed"),
-        ({'message["role"] == "user" and': ""}, "a reply whose question was removed"),
+        ({'messages[index]["role"] == "user" and': ""}, "a reply whose question was removed"),
+        ({"return False": "pass"}, "starts with “Please continue.”"),
         ({CUT: "list(messages)"}, "too many messages"),
         ({"min(fitting": "max(fitting"}, "could have kept more"),
         ({NO_RESULTS: "False"}, "could have kept more"),

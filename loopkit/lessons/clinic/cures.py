@@ -116,10 +116,10 @@ def requests_open_on_a_question(chat: Chat) -> None:
 
 def a_full_window_opens_on_a_question(trial: Trial) -> None:
     """Chats that would fill a context window. Sending them is slow, so only their start is read."""
-    client = trial.client()
     hello: Any = {"role": "user", "content": "Hello"}
     settings: Any = {"model": DEFAULT_MODEL, "max_tokens": 500, "tools": [WEATHER_TOOL]}
-    reply = client.messages.create(**settings, messages=[hello])
+    reply = trial.client().messages.create(**settings, messages=[hello])
+    client = trial.client()  # A failure shows the last client's requests, and that greeting is no part of it.
     greeting = [hello, {"role": "assistant", "content": "Hello."}]
     long_chat = [message for number in range(3000) for message in past_lookup(f"toolu_{number}")]
 

@@ -25,6 +25,7 @@ from loopkit.kit import (
 from loopkit.lessons.clinic.cures import CITIES, THINKING, thinking_in
 from loopkit.lessons.toolbox import WEATHER_TOOL, get_weather
 
+CONTINUE = {"role": "user", "content": "Please continue."}
 UNCERTAIN = re.compile(
     r"\b(may|might|could) (or \w+ not |already |still |well |not )?have|\bmaybe|\bperhaps|\bpossibl"
     r"|\bunknown|\bunclear|\bunsure|\buncertain|not (known|sure|clear)|\bwhether",
@@ -88,6 +89,10 @@ def expect_tail(trial: Trial, turns: list[list[Json]], keep: int, turns_kept: in
         problem = "the history starts with a result whose call was removed. The API answers that with a 400."
     elif got[0]["role"] != "user":
         problem = "the history starts with a reply whose question was removed."
+    elif got[0] == CONTINUE:
+        problem = (
+            "the history starts with “Please continue.” It follows a user message, so it is no question."
+        )
     else:
         problem = (
             "you could have kept more messages."
@@ -109,6 +114,15 @@ def knows_a_question_by_its_blocks(trial: Trial) -> None:
     with_note[2]["content"].append(text("Use Celsius."))
     expect_tail(trial, [lookup(trial), in_blocks, [user("Thanks")]], 6, 2)
     expect_tail(trial, [with_note, [user("Thanks")]], 3, 1)
+
+
+def keeps_a_run_whole(trial: Trial) -> None:
+    continued, paused = lookup(trial), lookup(trial)
+    continued.insert(3, CONTINUE)
+    paused.append(assistant("It is dry too."))
+    expect_tail(trial, [lookup(trial), continued], 2, 1)
+    expect_tail(trial, [continued, [user("Thanks")]], 3, 1)
+    expect_tail(trial, [paused, [user("Thanks")]], 2, 1)
 
 
 def keeps_the_current_turn(trial: Trial) -> None:
@@ -160,7 +174,8 @@ take_home_trim = Exercise(
     needs=["trim"],
     checks=[
         Check("`trim` keeps as many questions as fit, each with its replies and results", cuts_at_a_question),
-        Check("A question is any user message without results", knows_a_question_by_its_blocks),
+        Check("A question can be a list of blocks, but it holds no result", knows_a_question_by_its_blocks),
+        Check("A cut is never in the middle of a run", keeps_a_run_whole),
         Check(
             "The newest question and its messages are kept, even when `keep` is too small",
             keeps_the_current_turn,
@@ -171,7 +186,8 @@ take_home_trim = Exercise(
     hints=[
         "First list the indexes at which a history may start. A message that holds results also has the "
         "role `user`, so the role is not enough.",
-        "`content` is a string or a list of blocks. A question is a user message with no `tool_result`.",
+        "`content` is a string or a list of blocks. To find a question, look at the role of the message, "
+        "the types of its blocks, and the role of the message before it.",
         "Take the smallest of those indexes that leaves at most `keep` messages. If there is none, take the "
         "largest index.",
         "If that index is above 0, build each kept message again without its thinking blocks. "
