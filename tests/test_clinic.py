@@ -10,6 +10,7 @@ from loopkit import simulate
 from loopkit.lessons.clinic import take_home_close, take_home_trim
 from loopkit.lessons.clinic.patient import HEALTHY
 from loopkit.lessons.clinic.patients import BY_NUMBER, PATIENTS
+from loopkit.lessons.clinic.widget import Diagnosis, verdict
 from loopkit.lessons.clinic.widget import case_notes, causes_for, places_in
 from loopkit.lessons.toolbox import WEATHER_TOOL
 from loopkit.lessons.truncation.staging import weather_chat
@@ -265,9 +266,10 @@ def test_a_half_repair_draws_its_message(number, edits, message):
 OTHER_TRIM = """
 def trim(messages, keep):
     kept, turn = [], []
-    for message, before in reversed(list(zip(messages, [{"role": None}, *messages]))):
+    for message in reversed(messages):
         turn.insert(0, message)
-        if message["role"] == "user" != before["role"] and "'tool_result'" not in str(message):
+        from_loop = "'tool_result'" in str(message) or "Please continue" in str(message)
+        if message["role"] == "user" and not from_loop:
             if kept and len(kept + turn) > keep:
                 break
             kept, turn = turn + kept, []
@@ -330,8 +332,8 @@ NO_RESULTS = 'all(block["type"] != "tool_result" for block in content)'
     ("edits", "message"),
     [
         ({CUT: "messages[-keep:]"}, "a result whose call was removed"),
-        ({'messages[index]["role"] == "user" and': ""}, "a reply whose question was removed"),
-        ({"return False": "pass"}, "starts with “Please continue.”"),
+        ({'message["role"] != "user" or': ""}, "a reply whose question was removed"),
+        ({"Please continue.": ""}, "starts with the loop's own"),
         ({CUT: "list(messages)"}, "too many messages"),
         ({"min(fitting": "max(fitting"}, "could have kept more"),
         ({NO_RESULTS: "False"}, "could have kept more"),
@@ -400,9 +402,9 @@ def test_a_learner_diagnoses_repairs_and_is_remembered(tmp_path):
         notebook.move("investigate", "Where", "Request 5")
         notebook.move("investigate", "", BY_NUMBER[3].cause)
         notebook.click("investigate", "Commit")
-        verdict = notebook.text("investigate")
-        assert "✓ Request 5" in verdict and BY_NUMBER[3].giveaway in verdict and patient.giveaway in verdict
-        assert "✗ at fault ! no call" in verdict
+        shown = notebook.text("investigate")
+        assert "✓ Request 5" in shown and BY_NUMBER[3].giveaway in shown and patient.giveaway in shown
+        assert "✗ at fault ! no call" in shown
 
         typed = "mine = 1\nlesson.show_code()"
         assert "would be lost" in notebook.run("repair", typed)
@@ -426,11 +428,11 @@ def test_a_diagnosis_outlasts_the_kernel(tmp_path):
         notebook.run_all().move("investigate", "Where", "Request 1")
         notebook.move("investigate", "", PATIENTS[0].cause)
         notebook.click("investigate", "Commit")
-        verdict = notebook.text("investigate")
+        shown = notebook.text("investigate")
     Store(tmp_path).record_pass(PATIENTS[1].exercise.name, "code")
     with Frontend(NOTEBOOK, tmp_path, has_learner=True) as notebook:
-        assert notebook.run_all().text("investigate") == verdict
-        assert "You named the cause" in verdict
+        assert notebook.run_all().text("investigate") == shown
+        assert "You named the cause" in shown
         assert "PATIENT = 1" in notebook.cells["repair"].source
         notebook.move("investigate", "Patient", f"2. {PATIENTS[1].complaint} (cured)")
         notebook.run("repair", "lesson.show_code()")
@@ -444,3 +446,10 @@ def test_a_typo_in_your_own_patient_gets_one_line(tmp_path):
             notebook.run("doctor", edited(notebook.cells["doctor"].source, {'"user",': '"user"'}))
         (line,) = notebook.cells["doctor"].outputs[0].traceback
         assert "\n" not in line
+
+
+def test_a_verdict_names_one_place_when_either_of_two_is_right():
+    patient = BY_NUMBER[14]
+    for place in patient.places:
+        shown = verdict(patient, Diagnosis(place, patient.number))._repr_html_().lower()
+        assert set(re.findall(r"(?:request|reply) \d", shown)) == {place.lower()}

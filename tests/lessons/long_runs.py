@@ -42,7 +42,7 @@ def fit(history, budget, count):
         if isinstance(blocks, str):
             blocks = [dict(type="text", text=blocks)]
         if message["role"] == "user" and kind(blocks[0]) != "tool_result":
-            if not groups or groups[-1][-1]["role"] == "assistant":
+            if not blocks[0]["text"].startswith("Please continue"):
                 groups.append([])
         groups[-1].append(dict(message, content=[b for b in blocks if "thinking" not in kind(b)]))
     kept = groups.pop()
@@ -58,10 +58,15 @@ WRONG = [
     Wrong("keeps the thinking", {"[without_thinking(message)": "[message"}, "Remove every thinking block"),
     Wrong(
         "cuts at any user message",
-        {"if is_question(plain, start)": 'if plain[start]["role"] == "user"'},
+        {"if is_question(message)": 'if message["role"] == "user"'},
         "removed its call",
     ),
-    Wrong("cuts at a request to continue", {"if index and": "if False and"}, "is not a question"),
+    Wrong("cuts at a request to continue", {"Please continue.": ""}, "is not a question"),
+    Wrong(
+        "misses a question after a failed run",
+        {"if is_question(message)": 'if is_question(message) and plain[start - 1]["role"] != "user"'},
+        "A run that failed",
+    ),
     Wrong("fills the whole budget", {"budget / 2": "budget"}, "half of the budget. Count"),
     Wrong("reads only dicts", {"dict(b)": "b"}, "a dict for either kind"),
     Wrong("keeps redacted thinking", {', "redacted_thinking")': ",)"}, "both types"),

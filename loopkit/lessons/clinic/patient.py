@@ -29,7 +29,7 @@ class Patient:
     distractors: Sequence[int]  # the patients whose causes are the wrong options
     giveaway: str
     notebooks: Sequence[str]
-    goal: str
+    goal: str  # its first sentence is the title of the check
     cure: Callable[[Chat], None] | None = None
     last_check: Callable[[Trial], None] | None = None  # for a goal that no visit can show
     hint: str
@@ -54,7 +54,7 @@ class Patient:
             name=f"clinic-{self.number}",
             needs=["ask"],
             checks=[
-                Check(self.goal, self._is_cured, self.notebooks[0]),
+                Check(self.goal.partition(". ")[0], self._is_cured, self.notebooks[0]),
                 Check("`ask` still uses tools, and remembers earlier questions", cures.does_its_ordinary_job),
                 Check(
                     "`ask` still raises after a refusal, and when the model never stops calling tools",

@@ -90,9 +90,7 @@ def expect_tail(trial: Trial, turns: list[list[Json]], keep: int, turns_kept: in
     elif got[0]["role"] != "user":
         problem = "the history starts with a reply whose question was removed."
     elif got[0] == CONTINUE:
-        problem = (
-            "the history starts with “Please continue.” It follows a user message, so it is no question."
-        )
+        problem = "the history starts with the loop's own “Please continue.” That is not a question."
     else:
         problem = (
             "you could have kept more messages."
@@ -114,6 +112,7 @@ def knows_a_question_by_its_blocks(trial: Trial) -> None:
     with_note[2]["content"].append(text("Use Celsius."))
     expect_tail(trial, [lookup(trial), in_blocks, [user("Thanks")]], 6, 2)
     expect_tail(trial, [with_note, [user("Thanks")]], 3, 1)
+    expect_tail(trial, [lookup(trial)[:3], lookup(trial)], 4, 1)  # The first run failed after its results.
 
 
 def keeps_a_run_whole(trial: Trial) -> None:
@@ -150,7 +149,7 @@ def removes_thinking_after_a_cut(trial: Trial) -> None:
     for block in thinking_in(got):
         raise Mistake(
             f"A `{block['type']}` block is left after a cut. It is valid only with the messages that came "
-            "before it, so current models answer with a 400."
+            "before it, so the newest models answer with a 400."
         )
     expected = [
         assistant([block for block in message["content"] if block["type"] not in THINKING])
@@ -186,8 +185,8 @@ take_home_trim = Exercise(
     hints=[
         "First list the indexes at which a history may start. A message that holds results also has the "
         "role `user`, so the role is not enough.",
-        "`content` is a string or a list of blocks. To find a question, look at the role of the message, "
-        "the types of its blocks, and the role of the message before it.",
+        "`content` is a string or a list of blocks. A question is a user message that has no "
+        "`tool_result` and is not “Please continue.”",
         "Take the smallest of those indexes that leaves at most `keep` messages. If there is none, take the "
         "largest index.",
         "If that index is above 0, build each kept message again without its thinking blocks. "

@@ -90,8 +90,9 @@ def _shorten(text: str) -> str:
 
 def verdict(patient: Patient, diagnosis: Diagnosis) -> View:
     marks = []
-    if diagnosis.place in patient.places:
-        marks.append(note(f"{diagnosis.place} is where the fault starts.", "good"))
+    place = diagnosis.place if diagnosis.place in patient.places else patient.places[0]
+    if diagnosis.place == place:
+        marks.append(note(f"{place} is where the fault starts.", "good"))
     elif diagnosis.place:
         marks.append(note(f"You chose {diagnosis.place.lower()}. The fault starts elsewhere.", "bad"))
     if diagnosis.cause_of == patient.number:
@@ -105,7 +106,7 @@ def verdict(patient: Patient, diagnosis: Diagnosis) -> View:
         *marks,
         columns(
             {
-                "Cause": f"{patient.cause}. See {patient.places[0].lower()}.",
+                "Cause": f"{patient.cause}. See {place.lower()}.",
                 "How to recognise it": inline(patient.giveaway),
                 "Taught in": stack(*map(_link, patient.notebooks)),
             }

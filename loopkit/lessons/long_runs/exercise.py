@@ -138,13 +138,16 @@ def finds_every_question(trial: Trial) -> None:
     history = outline(chat(trial))
     history[14]["content"].append({"type": "text", "text": "Please be brief."})
     history[15]["content"] = "It is warm."
-    advice = "A question is a user message with no `tool_result`. Its content can be a list of blocks."
+    advice = "A question holds no `tool_result`. Its content can be a list of blocks."
     expect_cut(trial, history, 2 * size_from(history, 14), 16, advice)
+    del history[19]
+    advice = "A run that failed can end with its results. The user message after those is a question."
+    expect_cut(trial, history, 2 * size_from(history, 19), 19, advice)
 
 
 def keeps_a_run_whole(trial: Trial) -> None:
     for index, role, text, advice in [
-        (19, "user", "Please continue.", "A user message that directly follows another is not a question."),
+        (19, "user", "Please continue.", "The loop's own “Please continue.” is not a question."),
         (20, "assistant", "It is dry too.", "A pause leaves two replies in a row. Neither is a question."),
     ]:
         history = outline(chat(trial))

@@ -2,13 +2,11 @@ from collections.abc import Callable
 from typing import Any
 
 
-def is_question(messages: list[Any], index: int) -> bool:
-    if index and messages[index - 1]["role"] == "user":
-        return False  # Such as the loop's own "Please continue."
-    content = messages[index]["content"]
-    return messages[index]["role"] == "user" and (
-        isinstance(content, str) or all(block["type"] != "tool_result" for block in content)
-    )
+def is_question(message: dict[str, Any]) -> bool:
+    content = message["content"]
+    if message["role"] != "user" or content == "Please continue.":
+        return False
+    return isinstance(content, str) or all(block["type"] != "tool_result" for block in content)
 
 
 def without_thinking(message: dict[str, Any]) -> dict[str, Any]:
@@ -22,7 +20,7 @@ def fit(history: list[Any], budget: int, count: Callable[[list[Any]], int]) -> l
     if count(history) <= budget:
         return history
     plain = [without_thinking(message) for message in history]
-    endings = [plain[start:] for start in range(len(plain)) if is_question(plain, start)]
+    endings = [plain[start:] for start, message in enumerate(plain) if is_question(message)]
     for ending in endings:
         if count(ending) <= budget / 2:
             return ending
