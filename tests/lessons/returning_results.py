@@ -27,6 +27,7 @@ CLAIMS = [
     editing("plain text answers no call", f"has no result.*at fault.*{OPEN}", result="plain text"),
     editing("nor does a result behind a note", OPEN, note="before the result"),
     editing("a lost preamble is accepted", "breaks rule one.*Reply 1 200", assistant="call only"),
+    editing("so is a history with no pair", "both rules are broken.*Reply 1 200", "removed", "plain text"),
     editing("a trailing note is answered", "breaks rule two.*Reply 1 200.*returned", note="after the result"),
     editing(
         "unless silence is staged", "no answer.*staged: quiet_end_turn", note="after the result", staged=True

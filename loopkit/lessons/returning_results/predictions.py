@@ -65,8 +65,9 @@ note_beside_result = PredictionSpec(
     explanation=(
         "Results must come first in their message. With text before them, the API reports that the call "
         "has no result.\n\n"
-        "Text after the results is accepted, but it is a risk. To the model, it looks as if the user "
-        "often speaks after a result. So the model sometimes sends an empty reply, to let the user speak."
+        "Text after the results is accepted, but it is a risk. If your loop adds text every time, the "
+        "model learns to expect more words from the user after a result. It may then send an empty reply, "
+        "and wait for those words."
     ),
     misconceptions={
         (200, 200): "Order matters here. The API looks for results only at the start of the message.",

@@ -65,6 +65,8 @@ def verdict(exchange: Exchange, assistant: str, has_trailing_note: bool) -> View
         return note("Staged: a 200 with `end_turn` and no answer. Nothing raises.", "warn")
     if has_trailing_note:
         return note("Accepted, but the note breaks rule two and can cause an empty reply.", "warn")
+    if "tool_use" not in KEPT_TYPES[assistant]:
+        return note("Accepted, but both rules are broken. The history has no call and no result.", "warn")
     if assistant != "unchanged":
         return note("Accepted, but the model has lost part of its own turn. That breaks rule one.", "warn")
     return note("Both rules are followed.", "good")

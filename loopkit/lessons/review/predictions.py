@@ -260,7 +260,7 @@ new_system_prompt = PredictionSpec(
     rests_on=["API"],
     judge=the_only_one(lambda outcome: not is_rejection(outcome)),
     explanation=(
-        "On current models, a thinking block is valid only with the same `system`, tools and earlier "
+        "On the newest models, a thinking block is valid only with the same `system`, tools and earlier "
         "messages. If you change any of those, or trim the history, remove all the thinking blocks too. To "
         "keep the thinking blocks, let saved chats use their old prompt. See notebook 15."
     ),
