@@ -10,8 +10,7 @@ from loopkit import simulate
 from loopkit.lessons.clinic import take_home_close, take_home_trim
 from loopkit.lessons.clinic.patient import HEALTHY
 from loopkit.lessons.clinic.patients import BY_NUMBER, PATIENTS
-from loopkit.lessons.clinic.widget import Diagnosis, verdict
-from loopkit.lessons.clinic.widget import case_notes, causes_for, places_in
+from loopkit.lessons.clinic.widget import Diagnosis, case_notes, causes_for, places_in, verdict
 from loopkit.lessons.toolbox import WEATHER_TOOL
 from loopkit.lessons.truncation.staging import weather_chat
 from loopkit.primm.exercises.checking import load

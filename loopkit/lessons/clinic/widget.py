@@ -90,7 +90,7 @@ def _shorten(text: str) -> str:
 
 def verdict(patient: Patient, diagnosis: Diagnosis) -> View:
     marks = []
-    place = diagnosis.place if diagnosis.place in patient.places else patient.places[0]
+    place = next((each for each in patient.places if each == diagnosis.place), patient.places[0])
     if diagnosis.place == place:
         marks.append(note(f"{place} is where the fault starts.", "good"))
     elif diagnosis.place:
