@@ -26,7 +26,9 @@ CLAIMS = [
         edits={"(lines)": '(["Only the end of the log:", *lines[-5:]])'},
     ),
     Claim("a result is not a question", "cuts", r"^user \['text'\] ← a question [^←]*tool_result[^←]*$"),
-    Claim("24 runs need few trims", "in-the-loop", r"\. (Run \d+: \d+ messages → \d+ ){1,2}Run 24: done$"),
+    Claim(
+        "24 runs need few trims", "in-the-loop", r"\. (Run \d+: \d+ messages → \d+ ){1,2}Run 24: done, 96 mes"
+    ),
 ]
 
 ALSO_RIGHT = """

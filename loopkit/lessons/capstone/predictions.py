@@ -50,7 +50,7 @@ error_with_a_trace_id = PredictionSpec(
     rests_on=["staged"],
     judge=how_the_run_ended,
     explanation=(
-        "Your stall test compares the results, and the trace id makes each one different. To the loop, "
+        "To find a stall, your loop compares the results. The trace id makes each different. To the loop, "
         "that looks like progress. Only the cap ended this run, and you paid for all 20 requests.\n\n"
         "Put ids and times in your log, and keep them out of a result unless the model needs them."
     ),
@@ -131,7 +131,7 @@ CARDS = [
     ),
     Card(
         ["capstone.8"],
-        "A model repeats one failing call until the cap, and your stall test never reports it. Why?",
+        "A model repeats one failing call until the cap, and your loop never reports a stall. Why?",
         "The error holds an id or a time, so no two results are equal. Keep those in your log.",
     ),
     Card(

@@ -427,8 +427,9 @@ except anthropic.APIStatusError as error:
         cure=cures.cancel_gets_through,
         hint="Suppose that the line which runs the tools never finishes. What does `messages` end with?",
         fix=(
-            "Store calls and results together, after the tools have run. Or give an error result to each "
-            "call that has no result."
+            "Give an error result to each call that has no result. The history then shows that the tool may "
+            "have run. If the tools only read, you can instead store calls and results together, after the "
+            "tools have run."
         ),
     ),
     Patient(
@@ -628,7 +629,7 @@ def ask(client, messages, question, handlers, **request):
     before = len(messages)
     try:
         return run(client, messages, question, handlers, **request)
-    except anthropic.InternalServerError:
+    except anthropic.OverloadedError:
         del messages[before:]
         return run(client, messages, question, handlers, **request)
 

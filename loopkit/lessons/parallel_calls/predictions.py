@@ -81,6 +81,6 @@ CARDS = [
         ["08.1", "08.2"],
         "Three tools run at once and finish out of order. What must you get right when you send the results?",
         "Each result needs the id of its own call, and all three go in one message. Their order does not "
-        "matter. A wrong id gets a 200 and a wrong answer.",
+        "matter. If you swap two ids, you get a 200 and a wrong answer.",
     ),
 ]

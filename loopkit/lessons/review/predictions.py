@@ -149,7 +149,7 @@ empty_reply = PredictionSpec(
     explanation=(
         "Text directly after a result can teach the model that the user always writes something after a "
         "result. The model then ends its turn, to wait for the user. Send the results with no text after "
-        "them. See notebooks 6 and 9."
+        "them. Put the reminder in `system` from the first request of each new chat. See notebooks 6 and 9."
     ),
     misconceptions={
         "limit": (
