@@ -151,6 +151,7 @@ def _failing_stream(kind: str, *blocks: Block, in_text: bool = False, whole: boo
 stream_error = partial(_failing_stream, "error")  # An overload event arrives.
 stream_dropped = partial(_failing_stream, "dropped")  # The connection breaks.
 stream_ends_early = partial(_failing_stream, "ends_early")  # The body ends with no error.
+stream_empty = partial(_failing_stream, "empty")  # The body ends before its first event.
 
 
 def _staged(blocks: tuple[Block, ...], request: Json) -> list[Json]:
@@ -183,6 +184,6 @@ def _error(name: str, status: int, message: str, headers: dict[str, str] | None 
 _REPLIES = (normal, later, refusal, quiet_end_turn, future_stop_reason, schema_failure)
 _ERRORS = (rate_limit, overloaded, server_error, bad_request, spend_limit, payment_required, bad_key)
 _STREAMS = (stream_error, stream_dropped, stream_ends_early)
-_IN_TEXT = [partial(make, in_text=True) for make in _STREAMS]
-_MAKERS: list[Callable[[], Scenario]] = [*_REPLIES, *_ERRORS, dropped_connection, *_STREAMS, *_IN_TEXT]
+_ALL_STREAMS = (*_STREAMS, stream_empty, *(partial(make, in_text=True) for make in _STREAMS))
+_MAKERS: list[Callable[[], Scenario]] = [*_REPLIES, *_ERRORS, dropped_connection, *_ALL_STREAMS]
 NAMED = {make().name: make for make in _MAKERS}

@@ -13,13 +13,13 @@ CALLS = ("tool_use", "server_tool_use")
 
 
 class StreamFailure(NamedTuple):
-    kind: str  # "error", "dropped" or "ends_early"
+    kind: str  # "error", "dropped", "ends_early" or "empty"
     in_text: bool
     whole: bool
 
 
 def as_event_stream(message: Json, failure: StreamFailure | None = None) -> bytes:
-    events = _events(message, failure)
+    events = () if failure and failure.kind == "empty" else _events(message, failure)
     return b"".join(b"event: %b\ndata: %b\n\n" % (event["type"].encode(), to_json(event)) for event in events)
 
 

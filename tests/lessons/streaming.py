@@ -48,9 +48,9 @@ def once(stream, show):
     try:
         for piece in stream.text_stream:
             show(piece)
-    except (anthropic.APIStatusError, anthropic.APIConnectionError):
+        message = stream.get_final_message()
+    except (anthropic.APIStatusError, anthropic.APIConnectionError, AssertionError):
         return None
-    message = stream.get_final_message()
     return message if message.stop_reason is not None else None
 
 def send(client, show, left=2, **request):
@@ -74,6 +74,11 @@ WRONG = [
         "trusts an early end",
         {"            except": "                return stream.get_final_message()\n            except"},
         "ended early",
+    ),
+    Wrong(
+        "expects at least one event",
+        {"            except": "                stream.get_final_message()\n            except"},
+        "before its first event",
     ),
     Wrong("does not tell the user", {"show(RESTART)": "pass"}, "Call `show(RESTART)`"),
     Wrong("does not wait", {"time.sleep(attempt / 2)": "pass"}, "Wait with `time.sleep`"),

@@ -64,6 +64,14 @@ def test_a_stream_can_fail_after_the_whole_of_a_call():
     assert streamed[-1]["type"] == "content_block_delta"
 
 
+def test_an_empty_stream_has_no_event_and_the_sdk_has_no_message_for_it():
+    with loopkit.simulate(scenarios.stream_empty()).messages.stream(**request()) as stream:
+        assert stream.response.status_code == 200
+        assert list(stream) == []
+        with pytest.raises(AssertionError):
+            stream.get_final_message()
+
+
 def test_without_a_stream_the_failure_is_one_that_the_sdk_retries():
     client = loopkit.simulate(scenarios.stream_error(), scenarios.stream_ends_early())
     client.messages.create(**request())

@@ -107,6 +107,11 @@ def retries_an_early_end(trial: Trial) -> None:
     )
     for place in ({}, {"whole": True}, {"in_text": True}):
         expect_recovery(trial, scenarios.stream_ends_early(*REFUND_REPLY, **place), advice)
+    advice = (
+        "This stream ended before its first event, so `get_final_message()` raises `AssertionError`. "
+        "Treat that as an early end too."
+    )
+    expect_recovery(trial, scenarios.stream_empty(), advice)
 
 
 def announces_and_waits(trial: Trial) -> None:
