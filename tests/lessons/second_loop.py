@@ -178,13 +178,14 @@ def call_tool(handlers, name, args):
         if inspect.isawaitable(value):
             with ThreadPoolExecutor(1) as pool:
                 value = pool.submit(asyncio.run, value).result()
+        as_text = json.dumps(value, indent=1, default=str)
     except Exception as error:
         return ["".join(traceback.format_exception_only(error)), True]
     items = value if type(value) is list else []
     is_blocks = items and all(
         type(each) is dict and set(each) == BLOCK_KEYS.get(each.get("type")) for each in items
     )
-    return [value if is_blocks or type(value) is str else json.dumps(value, indent=1, default=str), False]
+    return [value if is_blocks or type(value) is str else as_text, False]
 
 
 def answer(call, handlers):

@@ -53,6 +53,15 @@ WRONG = [
         "ended the whole run",
     ),
     Wrong("cannot send a date", {", default=str": ""}, "holds a date"),
+    Wrong(
+        "converts outside the try",
+        {
+            "        return json.dumps(value, default=str), False\n": "",
+            '{error}", True\n': '{error}", True\n    return json.dumps(value, default=str), False\n',
+        },
+        "inside your `try`",
+    ),
+    Wrong("drops what it cannot convert", {"default=str": "default=str, skipkeys=True"}, "as failed"),
     Wrong("blocks as JSON", {"all(map(is_block, value))": "False"}, "an image is only text"),
     Wrong("a coroutine as data", {"inspect.iscoroutine(value)": "False"}, "calling it ran nothing"),
 ]

@@ -175,7 +175,10 @@ def result_of(trial: Trial, handler: Callable[..., Any]) -> Json:
         say(*lookups(new_keys(trial, 1))),
         say(new_answer(trial)),
         handlers={"look_up": handler},
-        messages_for_errors={"tool_result": f"{NOT_CONTENT} Use `is_block` to tell blocks from data."},
+        messages_for_errors={
+            "tool_result": f"{NOT_CONTENT} Use `is_block` to tell blocks from data.",
+            "keys must be": "`json.dumps` raised, and that ended the whole run. Put it inside your `try`.",
+        },
     )
     return run.results()[0]
 
@@ -188,6 +191,11 @@ def value_with_a_date(trial: Trial) -> None:
         "The tool worked, and returned a dict that holds a date. Use `json.dumps(value, default=str)`.",
     )
     expect_json(text_in(result), {"due": str(day)})
+    result = result_of(trial, lambda key: {day: 3})
+    expect(
+        result.get("is_error") or str(day) in text_in(result),
+        "`json.dumps` raises when a date is the key of a dict. Report that call as failed.",
+    )
 
 
 def blocks_from_a_handler(trial: Trial) -> None:
@@ -244,7 +252,7 @@ make = Exercise(
                 "The model is told about an unknown tool and a wrong argument": model_gets_it_wrong,
                 "An exception with no message is still an error result": silent_exception,
                 "A dict, `None` and a list are sent as JSON": values_that_are_not_text,
-                "A date inside a value is sent as text": value_with_a_date,
+                "A date inside a value does not end the run": value_with_a_date,
                 "Content blocks are sent unchanged": blocks_from_a_handler,
                 "An `async` handler that did not run is not a success": async_handler,
             },
