@@ -17,7 +17,7 @@ CLAIMS = [
     Claim(
         "the larger current models and a thinking budget reject forcing",
         "refusers",
-        "haiku-5-5 200.*sonnet-5-6 400.*opus-5-6 400.*budget 400 Thinking",
+        "haiku-5-5 200.*sonnet-5-6 400.*opus-5-6 400.*thinking 400 Thinking",
         live=False,
     ),
     Claim("an output format gives JSON as text", "output-format", r"'end_turn', \['\{.*ada@example.com"),

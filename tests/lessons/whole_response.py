@@ -14,7 +14,7 @@ CLAIMS = [
     ),
     Claim("a cut-off reply still has text", "cut-off", r"TextBlock.*'max_tokens'"),
     Claim("a refusal fills in stop_details", "refusal", r"'refusal'.*category='general_harms'"),
-    Claim("nothing is cached", "usage", r"Cache: 0 0$"),
+    Claim("nothing is cached", "usage", r"cache: 0 Read from the cache: 0$"),
     Claim("the model reads the system prompt", "system", "4471"),
     Claim(
         "sending it again makes the request larger",

@@ -76,7 +76,7 @@ make = Exercise(
             NOTEBOOK,
             {
                 "With `serial`, a batch runs in order on the caller's thread": batch_in_order,
-                "`serial` works together with `first_choice`": forced_and_serial,
+                "`first_choice` is sent with `serial`, and replaces `tool_choice`": forced_and_serial,
             },
         ),
     ],

@@ -68,7 +68,7 @@ CARDS = [
     Card(
         ["11.2"],
         "Two tools must never run at the same time. What are your two options, and which is cheaper?",
-        "Run each batch in order yourself, which costs no tokens. Or send `disable_parallel_tool_use` with "
+        "Run each batch in order yourself, with no extra request. Or send `disable_parallel_tool_use` with "
         "every request, which costs a request for each call.",
     ),
 ]

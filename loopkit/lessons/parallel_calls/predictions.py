@@ -37,7 +37,8 @@ reversed_results = PredictionSpec(
     judge=cities_in_the_answer,
     explanation=(
         "A result belongs to the call whose id it carries, wherever it is in the message. So you may "
-        "run a batch in any order, or all at once."
+        "send the results in any order. If the calls do not affect each other, you may also run them all at "
+        "once."
     ),
     misconceptions={
         "swapped": "Position is not used to match them. Follow the lines from call to result above.",

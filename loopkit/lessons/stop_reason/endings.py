@@ -10,7 +10,7 @@ class Action:
 
 
 ACTIONS = {
-    "end_turn": Action("finish", "The model has finished, so its text is the answer."),
+    "end_turn": Action("finish", "The model has finished its turn, so give its text to the user."),
     "tool_use": Action("run_tools", "The model is waiting. Run its calls and send back the results."),
     "pause_turn": Action(
         "resume", "The model called none of your tools. The API has not finished its own work."
@@ -23,7 +23,7 @@ ACTIONS = {
         "incomplete", "The context window became full. Report that the reply is incomplete."
     ),
     "stop_sequence": Action(
-        "marker", "The reply ended at a string that you chose. `stop_sequence` says which."
+        "marker", "The reply ended at a string that you chose, perhaps too early. Report which string it was."
     ),
     "schema_enforcement_failed": Action(
         "discard",

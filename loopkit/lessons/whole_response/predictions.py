@@ -27,7 +27,8 @@ higher_limit = PredictionSpec(
     explanation=(
         "`max_tokens` is the point at which the server cuts a reply off. It has no effect on a reply that "
         "ends sooner, and `usage` counts only what was read and written.\n\n"
-        "So set a high limit. The unused part is free, but you pay for a reply that was cut off."
+        "So set a high limit, because the unused part is free. With a low limit, you can pay for a reply "
+        "that was cut off."
     ),
     misconceptions={
         "reserved": "The limit reserves nothing. You pay for the tokens that the model writes.",
