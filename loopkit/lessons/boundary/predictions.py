@@ -19,7 +19,7 @@ an_extra_argument = PredictionSpec(
         "The handler raises `TypeError`": "handler",
     },
     topic="boundary.1",
-    rests_on=["API", "staged"],
+    rests_on=["staged"],
     judge=fate_of_the_extra_argument,
     explanation=(
         "`properties` describes the keys that it lists, and JSON Schema allows all other keys too. So the "
@@ -36,7 +36,8 @@ an_extra_argument = PredictionSpec(
         "handler": "Python knows nothing of the schema, and the function has a parameter with that name.",
     },
     evidence=(
-        "The call is staged. A real model seldom adds an argument, but a prompt injection can ask for one."
+        "The validator and the handler really ran. The call is staged. A real model seldom adds an "
+        "argument, but a prompt injection can ask for one."
     ),
     sources={"JSON Schema: objects": "https://json-schema.org/understanding-json-schema/reference/object"},
 )

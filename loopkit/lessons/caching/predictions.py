@@ -32,7 +32,7 @@ time_in_the_system_prompt = PredictionSpec(
         "times the normal price.\n\n"
         "The same happens in every request, so you pay more than with no caching. No error tells you. Put "
         "the text that stays the same first, and the text that changes last. The time belongs in the newest "
-        "user message."
+        "question."
     ),
     misconceptions={
         "read": (
