@@ -57,6 +57,16 @@ def test_a_repeated_result_is_not_said_to_lack_its_call():
     assert "no call" not in text
 
 
+def test_a_retry_is_not_drawn_as_if_it_added_a_message():
+    client = simulate(scenarios.normal(), scenarios.overloaded())
+    reply = send(client, [QUESTION])
+    results = [result(block.id) for block in reply.content if block.type == "tool_use"]
+    send(client, [QUESTION, reply.to_param(), {"role": "user", "content": results}])
+    before, retry = repr(transcript(client)).split("Request 3")
+    assert "sent again as before, then" in before and "The same messages" not in before
+    assert "The same messages" in retry and "sent again as before, then" not in retry
+
+
 def test_staged_errors_waits_and_streams_are_shown():
     client = simulate(scenarios.rate_limit(7), scenarios.dropped_connection())
     with client.messages.stream(
