@@ -53,6 +53,7 @@ STORE = "messages.append(turn)"
 RESULT = '{"type": "tool_result", "tool_use_id": reply.content[-1].id, "content": "Done."}'
 
 WRONG = [
+    Wrong("stores a last reply with no text", {"if new_text.strip()": "if True"}, "no text of its own"),
     Wrong("rebuilds the list", {STORE: "messages = [messages[-1], turn]"}, "Earlier messages are missing"),
     Wrong(
         "invents a result",
@@ -69,7 +70,7 @@ WRONG = [
     Wrong(
         "keeps the open search", {"drop_unfinished(messages)": "messages"}, "A search is left with no result"
     ),
-    Wrong("returns the last part", {"paused_text + text": "text"}, "all three parts"),
+    Wrong("returns the last part", {"paused_text + new_text": "new_text"}, "all three parts"),
     Wrong(
         "tests the last reply alone for text",
         {'"end_turn" if text.strip()': '"end_turn" if split_reply(reply)[0].strip()'},

@@ -200,6 +200,8 @@ def without_open_searches(messages):
     answered = {block.get("tool_use_id") for blocks in lists for block in blocks}
     for blocks in lists:
         blocks[:] = [each for each in blocks if each["type"] != "server_tool_use" or each["id"] in answered]
+        while blocks and blocks[-1]["type"] == "thinking":
+            blocks.pop()
     return [message for message in messages if message["content"]]
 
 

@@ -31,6 +31,7 @@ ALSO_RIGHT = up_to(16)
 INVALID = 'return Outcome("invalid"'
 
 WRONG = [
+    Wrong("tests the joined text", {"if new_text.strip() and": "if text.strip() and"}, "no text of its own"),
     Wrong(
         "searches the text",
         {"reply.stop_sequence": 'next((each for each in request["stop_sequences"] if each in text), None)'},
@@ -46,10 +47,10 @@ WRONG = [
         {'"stopped", text,': '"stopped", split_reply(reply)[0],'},
         "starts with the paused text",
     ),
-    Wrong("stores an empty reply", {"if text.strip() and not": "if not"}, "at the first word"),
+    Wrong("stores an empty reply", {"if new_text.strip() and not": "if not"}, "at the first word"),
     Wrong(
         "drops the paused parts",
-        {"[*messages, turn] if": "[*drop_unfinished(messages), turn] if"},
+        {"messages, turn] if new_text.strip() and": "drop_unfinished(messages), turn] if new_text and"},
         "keep the paused replies",
     ),
     Wrong("stores an open call", {" and not calls else": " else"}, "holds a call, so leave it out"),

@@ -121,8 +121,8 @@ def run_agent(
             usage.append(reply.usage)
             if reply.container:
                 request["container"] = reply.container.id
-            text, calls = split_reply(reply)
-            text = paused_text + text
+            new_text, calls = split_reply(reply)
+            text = paused_text + new_text
             turn = {"role": "assistant", "content": reply.content}
             match reply.stop_reason:
                 case "tool_use" if calls:
@@ -140,7 +140,8 @@ def run_agent(
                     messages.append(turn)
                     paused_text = text
                 case "end_turn" if text.strip():
-                    return Outcome("done", text, [*messages, turn], usage)
+                    kept = [*messages, turn] if new_text.strip() else drop_unfinished(messages)
+                    return Outcome("done", text, kept, usage)
                 case "end_turn" if not asked_to_continue:
                     messages = [*drop_unfinished(messages), {"role": "user", "content": "Please continue."}]
                     asked_to_continue = True
@@ -156,7 +157,7 @@ def run_agent(
                 case "max_tokens" | "model_context_window_exceeded":
                     return Outcome("truncated", text, drop_unfinished(messages), usage, reply.stop_reason)
                 case "stop_sequence":
-                    kept = [*messages, turn] if text.strip() and not calls else drop_unfinished(messages)
+                    kept = [*messages, turn] if new_text.strip() and not calls else drop_unfinished(messages)
                     return Outcome("stopped", text, kept, usage, reply.stop_sequence)
                 case "schema_enforcement_failed":
                     return Outcome("invalid", "", drop_unfinished(messages), usage)

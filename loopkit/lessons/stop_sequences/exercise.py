@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from loopkit.kit import Exercise, Trial, expect, expect_equal, say, schema_failure, search
+from loopkit.kit import Exercise, Trial, expect, expect_equal, say, schema_failure, search, thinking
 from loopkit.lessons.loop_checks import (
     lookups,
     new_answer,
@@ -10,7 +10,7 @@ from loopkit.lessons.loop_checks import (
     run_loop,
     taught_in,
 )
-from loopkit.lessons.pause_turn.exercise import expect_no_open_search, expect_paused_text
+from loopkit.lessons.pause_turn.exercise import NO_NEW_TEXT, expect_no_open_search, expect_paused_text, pause
 from loopkit.lessons.truncation.exercise import make as previous
 
 NOTEBOOK = "16-stop-sequences"
@@ -74,6 +74,11 @@ def stopped_after_a_search(trial: Trial) -> None:
     run.returns("stopped", STOPPED)
     expect_no_open_search(trial, say(markers[0]), "stopped", stop_sequences=markers)
     expect_paused_text(trial, "stop_sequence", "stopped")
+    only_thinking = say(thinking(""), stop_reason="stop_sequence")
+    run = run_loop(
+        trial, pause(trial, "Wait."), only_thinking, stop_sequences=markers, messages_for_errors=NO_NEW_TEXT
+    )
+    run.returns("stopped", STOPPED)
 
 
 def invalid_reply(trial: Trial) -> None:
@@ -113,8 +118,8 @@ make = Exercise(
     hints=[
         "Both are branches that return. `reply.stop_sequence` is the marker that matched.",
         'For "invalid", return the text `""` and `drop_unfinished(messages)`.',
-        'For "stopped", add the reply to `messages` only `if text.strip() and not calls`. Otherwise return '
-        "`drop_unfinished(messages)`.",
+        'For "stopped", add the reply to `messages` only if it has text of its own and no call. '
+        "Otherwise return `drop_unfinished(messages)`.",
     ],
     solution=Path(__file__).with_name("solution.py"),
     follows=previous,
