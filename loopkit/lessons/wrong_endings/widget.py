@@ -71,7 +71,7 @@ class Verdict:
     story: str
 
 
-FINISHES = Verdict("finishes", True, "returns the answer, and nothing before it.")
+FINISHES = Verdict("finishes", True, "stops at the right reply, and returns the answer.")
 REPORTS = Verdict("reports it", True, "raises, so the caller knows that there is no whole answer.")
 TOO_EARLY = Verdict("too early", False, "returns while the model is still waiting for a tool.")
 HALF = Verdict("half an answer", False, "returns a cut-off reply as if it were whole.")
