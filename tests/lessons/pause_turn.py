@@ -53,7 +53,6 @@ STORE = "messages.append(turn)"
 RESULT = '{"type": "tool_result", "tool_use_id": reply.content[-1].id, "content": "Done."}'
 
 WRONG = [
-    Wrong("stores a last reply with no text", {"if new_text.strip()": "if True"}, "no text of its own"),
     Wrong("rebuilds the list", {STORE: "messages = [messages[-1], turn]"}, "Earlier messages are missing"),
     Wrong(
         "invents a result",
@@ -72,9 +71,8 @@ WRONG = [
     ),
     Wrong("returns the last part", {"paused_text + new_text": "new_text"}, "all three parts"),
     Wrong(
-        "tests the last reply alone for text",
-        {'"end_turn" if text.strip()': '"end_turn" if split_reply(reply)[0].strip()'},
-        "Test the joined text",
+        "takes the paused text for an answer", {"if new_text.strip()": "if text.strip()"}, "reply's own text"
     ),
+    Wrong("keeps dropped text", {'= True, ""': "= True, paused_text"}, "starts `text` again, without"),
     Wrong("forgets the container", {"if reply.container": "if False"}, "Reply 1 had a `container`"),
 ]

@@ -208,7 +208,9 @@ def without_open_searches(messages):
 class Agent(Agent):
     def read(self, reply):
         super().read(reply)
-        if self.messages[-1]["role"] == "assistant":
+        if self.messages[-1]["role"] == "assistant" and (
+            self.text.split() or reply.stop_reason != "end_turn"
+        ):
             paused = [block["text"] for block in self.messages[-1]["content"] if "text" in block]
             self.text = "".join([*paused, self.text])
         if reply.container is not None:

@@ -50,7 +50,7 @@ WRONG = [
     Wrong("stores an empty reply", {"if new_text.strip() and not": "if not"}, "at the first word"),
     Wrong(
         "drops the paused parts",
-        {"messages, turn] if new_text.strip() and": "drop_unfinished(messages), turn] if new_text and"},
+        {"kept = [*messages, turn]": "kept = [*drop_unfinished(messages), turn]"},
         "keep the paused replies",
     ),
     Wrong("stores an open call", {" and not calls else": " else"}, "holds a call, so leave it out"),

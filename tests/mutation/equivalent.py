@@ -31,11 +31,6 @@ EQUIVALENT = [
     Equivalent("value.close()", "value.close() -> ", "It only prevents Python's never-awaited warning."),
     Equivalent("kept = list(messages)", "-> messages", "Every caller returns, or replaces its list."),
     Equivalent("else list(history)", "list(history) -> history", "It holds the same messages."),
-    Equivalent(
-        "if new_text.strip() else",
-        "new_text.strip() -> new_text",
-        "Spaces that follow a paused reply are joined to it, and the API accepts them there.",
-    ),
     # The further notebooks
     Equivalent("time.sleep(attempt / 2)", "2 -> ", "Any wait will do."),
     Equivalent("continue", "continue -> pass", "It is the last statement of its loop."),

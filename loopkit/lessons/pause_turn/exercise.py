@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import Any
 
-from loopkit.kit import Exercise, Scenario, Trial, expect, expect_equal, quiet_end_turn, say, search, thinking
+from loopkit.kit import Exercise, Scenario, Trial, expect, expect_equal, quiet_end_turn, say, search
 from loopkit.lessons.loop_checks import (
     TOOLS,
     Run,
@@ -26,10 +26,6 @@ NOT_YOURS = {
 LEFT_OPEN = {
     "without a corresponding": "A search is left with no result, because the reply that would finish it is "
     "not stored. Use `drop_unfinished(messages)`."
-}
-NO_NEW_TEXT = LEFT_OPEN | {
-    "cannot be `thinking`": "The last reply has no text of its own, so do not store it. Return "
-    "`drop_unfinished(messages)`."
 }
 
 
@@ -146,9 +142,16 @@ def text_is_joined(trial: Trial) -> None:
         expected="".join(parts),
         got=text,
     )
-    for silent in (quiet_end_turn(), say(thinking(""))):
-        run = run_loop(trial, pause(trial, parts[0]), then=silent, messages_for_errors=NO_NEW_TEXT)
-        run.answers(parts[0], "Only the paused reply had text. Test the joined text with `text.strip()`.")
+    run = run_loop(
+        trial, pause(trial, parts[0]), quiet_end_turn(), say(parts[2]), messages_for_errors=LEFT_OPEN
+    )
+    expect(
+        len(run.exchanges) > 2,
+        'Only the paused reply had text, and that may be just "I will search." Test the last reply\'s own '
+        'text, and add "Please continue." if it has none.',
+    )
+    text = run.returns("done", 'After "Please continue.", the model answered.').text
+    expect_equal(text, parts[2], '"Please continue." starts `text` again, without the paused text.')
     run = run_loop(trial, pause(trial, parts[0]), *rounds_of(new_keys(trial, 1)), say(parts[2]))
     text = run.returns("done", "After a pause and a lookup, the model answered.").text
     expect_equal(text, parts[2], "A round of your tools starts `text` again, without the paused text.")
@@ -202,9 +205,10 @@ make = Exercise(
         "The `pause_turn` branch adds the reply to `messages` and does not return. Before any branch, add "
         '`if reply.container: request["container"] = reply.container.id`.',
         'Set `paused_text = ""` before the loop. On each pass, `text = paused_text + new_text`. The '
-        '`pause_turn` branch sets `paused_text = text`, and the `tool_use` branch sets it to `""` again.',
-        'Three places leave a reply out, and need `drop_unfinished(messages)`: before "Please continue.", '
-        'for "empty", and for "done" when only the paused replies had text.',
+        '`pause_turn` branch sets `paused_text = text`, and it becomes `""` again after your tools '
+        'and after "Please continue."',
+        'Two places leave a reply out. Before you add "Please continue.", set '
+        '`messages = drop_unfinished(messages)`. For "empty", return `drop_unfinished(messages)`.',
     ],
     solution=Path(__file__).with_name("solution.py"),
     follows=previous,

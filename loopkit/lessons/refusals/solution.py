@@ -137,12 +137,11 @@ def run_agent(
             case "pause_turn":
                 messages.append(turn)
                 paused_text = text
-            case "end_turn" if text.strip():
-                kept = [*messages, turn] if new_text.strip() else drop_unfinished(messages)
-                return Outcome("done", text, kept, usage)
+            case "end_turn" if new_text.strip():
+                return Outcome("done", text, [*messages, turn], usage)
             case "end_turn" if not asked_to_continue:
                 messages = [*drop_unfinished(messages), {"role": "user", "content": "Please continue."}]
-                asked_to_continue = True
+                asked_to_continue, paused_text = True, ""
             case "end_turn":
                 return Outcome("empty", "", drop_unfinished(messages), usage)
             case "refusal" if fallback_model and request["model"] != fallback_model:

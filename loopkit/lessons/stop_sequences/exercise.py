@@ -10,11 +10,15 @@ from loopkit.lessons.loop_checks import (
     run_loop,
     taught_in,
 )
-from loopkit.lessons.pause_turn.exercise import NO_NEW_TEXT, expect_no_open_search, expect_paused_text, pause
+from loopkit.lessons.pause_turn.exercise import LEFT_OPEN, expect_no_open_search, expect_paused_text, pause
 from loopkit.lessons.truncation.exercise import make as previous
 
 NOTEBOOK = "16-stop-sequences"
 STOPPED = 'One of the caller\'s markers ended this reply. That is "stopped".'
+NO_NEW_TEXT = LEFT_OPEN | {
+    "cannot be `thinking`": "The last reply has no text of its own, so do not store it. Return "
+    "`drop_unfinished(messages)`."
+}
 
 
 def new_markers(trial: Trial) -> list[str]:
