@@ -67,7 +67,7 @@ def _step(run: Sequence[Exchange], index: int, not_shown_before: int, marked: bo
         exchange=exchange,
         settings=_settings(exchange, run[index - 1] if index else None, fault),
         resent=min(shown, default=0),
-        is_repeat=index > 0 and messages == earlier,
+        is_repeat=index > 0 and resent == len(messages) == len(earlier),
         sent=lay_out(messages, shown, fault, marked),
         received=History(reply_rows(exchange.response.get("content") or []), []),
     )
