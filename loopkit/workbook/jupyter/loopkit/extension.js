@@ -67,8 +67,18 @@
     const index = panel.content.widgets.findIndex((cell) => cell.model.id === id);
     if (index < 0) return;
     await panel.revealed;
-    panel.content.activeCellIndex = index;
-    await panel.content.scrollToItem(index, "center");
+    const notebook = panel.content;
+    notebook.activeCellIndex = index;
+    // JupyterLab draws the cells a few at a time, so follow this one until the learner acts.
+    const onResize = new ResizeObserver(() => {
+      if (notebook.activeCellIndex === index) notebook.activeCell.node.scrollIntoView({ block: "center" });
+      else onResize.disconnect();
+    });
+    onResize.observe(notebook.viewportNode);
+    for (const type of ["wheel", "pointerdown", "keydown"]) {
+      window.addEventListener(type, () => onResize.disconnect(), { capture: true, once: true });
+    }
+    await notebook.scrollToItem(index, "center");
   }
 
   // An answer or a pass is stored at once, so the file must not wait two minutes for the autosave.
